@@ -20,13 +20,13 @@ from xml.sax.saxutils import quoteattr
 
 import numpy as np
 
+from democho.argos.experiment import Experiment
+from democho.argos.folder import write_export
+from democho.argos.verification.installation import call, find_argos, read_positions, run_in_argos
+from democho.argos.verification.measures import Difference, compare
 from democho.controller import Controller
-from democho.exporters.argos import Experiment
-from democho.exporters.folder import write_export
 from democho.inputs import load_mission
 from democho.mission import Mission
-from democho.verification.argos import call, find_argos, read_positions, run_in_argos
-from democho.verification.measures import Difference, compare
 
 RUNS = 40
 # Each has seeds of its own: two that shared their starts would agree more closely than chance allows.

@@ -11,8 +11,9 @@ import shapely
 from scipy.stats import ttest_ind
 
 from democho import Controller, design, load_mission
-from democho.apprenticeship.catalogue import METHODS
-from democho.assessment.judge import RANDOM_WALK, Judge
+from democho.assessment.judge import Judge
+from democho.controller import RANDOM_WALK
+from democho.methods.registry import METHODS
 
 LEARNERS = [name for name, entry in METHODS.items() if not entry.searches]
 

@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 from agreement import Case, run_automode
 
+from democho.argos.verification.measures import compare
 from democho.controller import Controller
 from democho.mission import PROFILES, Mission
 from democho.simulation import Simulator
-from democho.verification.measures import compare
 
 EPISODES = 400
 CONTROLLERS = {

@@ -8,7 +8,6 @@ import gc
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import shapely
@@ -16,24 +15,15 @@ import sketches
 from scipy.spatial import KDTree
 
 from democho import Controller, Mission, design, load_mission
-from democho.apprenticeship.catalogue import choose_settings
-from democho.apprenticeship.democho import Democho, Recipe
-from democho.apprenticeship.lab import Lab
 from democho.assessment import Judge
-from democho.assessment.judge import pseudo_reality
-from democho.cues import advise
+from democho.methods.cues import advise
+from democho.methods.democho import Democho
+from democho.methods.evaluator import Evaluator
+from democho.methods.registry import choose_settings
 from democho.mission import Noise, Objective
-from democho.optimisers import niches, race
+from democho.mission.noise import pseudo_reality
 from democho.simulation import Simulator
 
-ABLATIONS = {
-    "everything": Recipe(),
-    "no SVM": Recipe(svm=False),
-    "no aim at the demonstrations": Recipe(aiming=False),
-    "no re-scoring": Recipe(rescoring=False),
-    "one start": Recipe(starts=1),
-    "the sketch is no landmark": Recipe(sketch_as_landmark=False),
-}
 SHAPES = ("blob", "two-blobs", "ring", "letter-l")
 
 
@@ -47,10 +37,10 @@ class SampledNoise(Simulator):
         return super().run(controllers, seeds, **options | {"noise": [noise[seed] for seed in seeds]})
 
 
-def search(mission: Mission, seed: int, recipe: Recipe | None = None, simulator: type = Simulator) -> Controller:
+def search(mission: Mission, seed: int, simulator: type = Simulator) -> Controller:
     settings = choose_settings(mission, seed=seed, budget=OPTIONS.budget, device=OPTIONS.device)
     method = Democho(
-        Lab(Judge(mission).sketch, simulator(mission, threads=OPTIONS.threads, device=OPTIONS.device)), settings, recipe
+        Evaluator(Judge(mission).sketch, simulator(mission, threads=OPTIONS.threads, device=OPTIONS.device)), settings
     )
     *_, last = method.run()
     return last.best
@@ -90,13 +80,6 @@ def default() -> None:
     row("default", lambda mission, seed: on_target(mission, search(mission, seed)))
 
 
-def ablation() -> None:
-    for label, recipe in ABLATIONS.items():
-        row(label, lambda mission, seed, recipe=recipe: on_target(mission, search(mission, seed, recipe)))
-    with patch.object(niches, "SEATS_IN_A_NICHE", 1000), patch.object(race, "MOST_ELITES", race.FEWEST_ELITES):
-        row("no niches", lambda mission, seed: on_target(mission, search(mission, seed)))
-
-
 def optimisers() -> None:
     """Given the objective and 10,000 episodes."""
     for name in "race", "irace":
@@ -116,7 +99,9 @@ def noise() -> None:
 
         def both(mission: Mission, seed: int, simulator: type = simulator) -> tuple[float, ...]:
             controller = search(mission, seed, simulator=simulator)
-            return tuple(on_target(mission, controller, noise) for noise in (mission.noise, pseudo_reality(mission)))
+            return tuple(
+                on_target(mission, controller, noise) for noise in (mission.noise, pseudo_reality(mission.noise))
+            )
 
         row(label, both)
 
@@ -150,7 +135,7 @@ def kept(name: str) -> Path | None:
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (default, ablation, optimisers, noise, others, cues)}
+    tables = {table.__name__: table for table in (default, optimisers, noise, others, cues)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("--missions", nargs="+", default=["homing", "aac", "sac", "cfa"])
@@ -158,7 +143,7 @@ if __name__ == "__main__":
     parser.add_argument("--first-seed", type=int, default=21)
     parser.add_argument("--budget", type=int)
     parser.add_argument("--threads", type=int)
-    parser.add_argument("--device", default="cpu", help="for the searches of `default`, `ablation` and `noise`")
+    parser.add_argument("--device", default="cpu", help="for the searches of `default` and `noise`")
     parser.add_argument("--probe", help="a folder with an independent simulator's measure.py, to score by")
     parser.add_argument("--keep", type=Path, help="a new folder for the run folders of `others` and `cues`")
     OPTIONS = parser.parse_args()

@@ -17,8 +17,8 @@ from agreement import cases
 from timing import cluttered, cost, enlarged, heading, row
 
 import democho
-from democho.apprenticeship.preparation import prepare
 from democho.inputs.mission_file import write_mission
+from democho.methods.preparation import prepare
 from democho.mission import Mission
 from democho.simulation.position_files import write_csv
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.mission import Mission
 
 # From where the robots end, with shape (robots, 2), to a score. More is better.

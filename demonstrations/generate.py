@@ -9,12 +9,12 @@ import sys
 import numpy as np
 import shapely
 
-from democho import palette
-from democho.drawing import draw_swarms
+from democho.figures import palette
+from democho.figures.swarms import draw_swarms
 from democho.inputs import load_arena, load_mission, shipped
 from democho.mission import Mission, Objective
 from democho.mission.filling import Points, fill_region
-from democho.mission.model import ROBOT_RADIUS
+from democho_sim import ROBOT_RADIUS
 
 DEMONSTRATIONS = 5
 TAUT = 0.85  # how far apart a network's robots are drawn, as a share of the longest link

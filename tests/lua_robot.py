@@ -4,7 +4,7 @@ import importlib
 import math
 from random import Random
 
-from democho.exporters.lua import lua_controller
+from democho.argos.lua import lua_controller
 from democho.mission import Mission
 
 VERSIONS = ("lua52", "lua53")

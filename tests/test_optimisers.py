@@ -16,9 +16,9 @@ import pytest
 from workbench_samples import RandomSearch, needs_r, tiny_mission
 
 from democho import InputError, design
-from democho.apprenticeship.catalogue import choose_settings
 from democho.controller import modules
 from democho.controller.tidy import in_design_space
+from democho.methods.registry import choose_settings
 from democho.optimisers import FIRST_FRESH_SEED, Search, Space, r_session
 from democho.optimisers.genetic import Evolution
 from democho.optimisers.guarded import Guarded

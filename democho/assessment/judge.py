@@ -6,23 +6,22 @@ from functools import cached_property
 
 import numpy as np
 
-from democho.assessment.objectives import Scorer
 from democho.assessment.reasons import likely_reason
 from democho.assessment.records import Assessment, Match, Variation
 from democho.assessment.verdict import Runs, judge_runs, summarise, worst
-from democho.controller import Controller, State
-from democho.controller.modules import EXPLORATION
-from democho.errors import InputError
+from democho.controller import RANDOM_WALK, Controller
+from democho.core.errors import InputError
+from democho.core.geometry import Points
 from democho.hooks import NO_HOOKS, Hooks
-from democho.mission import PROFILES, Mission, Noise
+from democho.mission import Mission, Noise
 from democho.mission.checks import check_mission
+from democho.mission.noise import pseudo_reality
+from democho.objective.mission_scores import Scorer
+from democho.objective.sketch import Sketch, Stage
 from democho.optimisers import FIRST_FRESH_SEED
 from democho.simulation import Episodes, Simulator
-from democho.sketch import Sketch, Stage
-from democho.sketch.grid import Points
 from democho_sim.layout import MOST_GPU_ROBOTS
 
-RANDOM_WALK = Controller((State(EXPLORATION, (30,)),))
 MOST_RUNS, LEAST_RUNS = 256, 16
 MOST_TOLD = 4  # stages; the summary of a longer sequence tells only the worst
 ROBOT_TICKS = 15_000_000  # what an assessment may cost, between those
@@ -103,7 +102,7 @@ class Judge:
 
     def _variations(self, controller: Controller) -> list[Variation]:
         mission, runs = self.mission, self.runs // 2
-        found = {"pseudo-reality": self.fresh_runs(controller, runs, noise=pseudo_reality(mission))}
+        found = {"pseudo-reality": self.fresh_runs(controller, runs, noise=pseudo_reality(mission.noise))}
         for robots in sorted({mission.robots // 2, mission.robots * 3 // 2} - {0, mission.robots}):
             with suppress(InputError, ValueError):  # more robots than the start holds
                 resized = mission.replace(robots=robots, fixed_starts=mission.fixed_starts[:robots], demonstrations=())
@@ -129,11 +128,6 @@ class Judge:
                 return stage
         shown = ", ".join(f"{stage.time:g} s" for stage in self.sketch.stages)
         raise InputError(f"The mission {self.mission.name!r} has no demonstration at {time:g} s, only at {shown}.")
-
-
-def pseudo_reality(mission: Mission) -> Noise:
-    """The published stand-in for real robots, with the mission's own message range."""
-    return PROFILES["pseudo-reality"].model_copy(update={"message_range": mission.noise.message_range})
 
 
 def assess_positions(mission: Mission, positions: Points, time: float | None = None) -> Match:

@@ -6,10 +6,10 @@ import numpy as np
 import shapely
 
 from democho.assessment.sensing import Senses
+from democho.core.geometry import Points, nearest_peer
 from democho.mission.space import start_space
-from democho.sketch import Sketch, Stage
-from democho.sketch.grid import Points
-from democho.sketch.points import ROOMY, nearest_peer
+from democho.objective.sketch import Sketch, Stage
+from democho.objective.sketch.points import ROOMY
 
 CRUISING_SPEED = 0.07  # m/s: 60% of the top speed
 NEARLY_ALL = 0.85

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from democho.record import Record
+from democho.core.record import Record
 
 Verdict = Literal["matched", "partly matched", "not matched"]
 

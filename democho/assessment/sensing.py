@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
+from democho.core.geometry import Points
 from democho.mission import Mission
 from democho.mission.colours import COLOURS, colour_at
 from democho.mission.floor import compile_floor
-from democho.sketch import Sketch, Stage
-from democho.sketch.grid import Points
-from democho.sketch.points import ROOMY, as_swarm, spacing
+from democho.objective.sketch import Sketch, Stage
+from democho.objective.sketch.points import ROOMY, as_swarm, spacing
 
 Nodes = NDArray[np.bool_]
 GREY = COLOURS.index("grey")

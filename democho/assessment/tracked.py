@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from democho.assessment.judge import Judge
 from democho.assessment.records import Assessment
-from democho.errors import InputError
+from democho.core.errors import InputError
+from democho.core.geometry import Points
 from democho.mission import Demonstration, Mission
-from democho.sketch import Stage
-from democho.sketch.grid import Points
+from democho.objective.sketch import Stage
 
 
 def assess_tracked(

@@ -6,8 +6,8 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from democho.assessment.records import Match, Verdict
-from democho.sketch import Stage
-from democho.sketch.grid import Points
+from democho.core.geometry import Points
+from democho.objective.sketch import Stage
 
 # Shares of the way from a redrawing to a random walk, between which the tolerance lies.
 NEAR, NOT_NEAR = 1 / 6, 0.4

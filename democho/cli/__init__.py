@@ -17,7 +17,7 @@ from democho.cli.simulate import simulate
 from democho.cli.studio import studio
 from democho.cli.template import template
 from democho.cli.verify import verify
-from democho.errors import InputError, explain
+from democho.core.errors import InputError, explain
 
 app = typer.Typer(
     help="Draw where a robot swarm should end up, and get the controller that takes it there.",

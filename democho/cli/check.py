@@ -43,7 +43,7 @@ def check(
 
 
 def _check_target(out: Path, demos: list[Path]) -> None:
-    from democho.errors import InputError
+    from democho.core.errors import InputError
 
     if out.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"{out}: the picture has to be a .png, .svg or .pdf file.")
@@ -59,9 +59,9 @@ def _temporary_picture() -> Path:
 
 
 def _draw(mission: "Mission", out: Path) -> None:
-    from democho import palette
-    from democho.drawing import draw_swarms
-    from democho.files import replacing
+    from democho.core.files import replacing
+    from democho.figures import palette
+    from democho.figures.swarms import draw_swarms
 
     count, end = len(mission.demonstrations), mission.seconds
     panels = {

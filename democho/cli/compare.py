@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from democho.cli.options import Device, Profile, Threads
-from democho.errors import InputError
+from democho.core.errors import InputError
 
 if TYPE_CHECKING:
     from democho.studies.api import Step

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from democho.cli.options import Demos, MissionArgument, Profile, Rotation
-from democho.errors import InputError
+from democho.core.errors import InputError
 
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 
@@ -21,7 +21,7 @@ def convert(
     force: Force = False,
 ) -> None:
     """Write a mission and its demonstrations as one self-contained TOML file."""
-    from democho.files import write_file
+    from democho.core.files import write_file
     from democho.inputs import load_experiment
     from democho.inputs.mission_file import write_mission
 

@@ -5,9 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from democho.cli.head_start import head_start
 from democho.cli.options import Demos, Profile, Rotation, Seed, Threads
-from democho.errors import InputError
+from democho.core.errors import InputError
 
 
 def design(
@@ -42,24 +41,23 @@ def design(
     resume: Annotated[Path | None, Option(metavar="RUN", help="Continue a design that was stopped.")] = None,
 ) -> None:
     """Design a controller that takes the swarm to the demonstrations."""
-    with head_start(device):
-        from democho.apprenticeship.catalogue import choose_settings
-        from democho.cli.outcome import begin, finish
-        from democho.hooks import NO_HOOKS
-        from democho.inputs import load_mission
-        from democho.runs import Run
+    from democho.cli.outcome import begin, finish
+    from democho.hooks import NO_HOOKS
+    from democho.inputs import load_mission
+    from democho.methods.registry import choose_settings
+    from democho.runs import Run
 
-        chosen = {"method": method, "optimizer": optimizer, "iterations": iterations, "front": front}
-        chosen |= {"seed": seed, "budget": budget, "device": device}
-        if resume:
-            if suggest_cues or any(
-                value is not None for value in (mission, demos, rotation, out, profile, *chosen.values())
-            ):
-                raise InputError("--resume takes the mission and the settings from the run folder. Add only --threads.")
-            run = Run.open(resume)
-        elif mission is None:
-            raise InputError("Name a mission, as in `democho design aac`. `democho missions` lists the shipped ones.")
-        else:
-            loaded = load_mission(mission, demos=demos, profile=profile, rotation=rotation)
-            run = begin(out, loaded, choose_settings(loaded, NO_HOOKS, **chosen), suggest_cues=suggest_cues)
-        finish(run, threads)
+    chosen = {"method": method, "optimizer": optimizer, "iterations": iterations, "front": front}
+    chosen |= {"seed": seed, "budget": budget, "device": device}
+    if resume:
+        if suggest_cues or any(
+            value is not None for value in (mission, demos, rotation, out, profile, *chosen.values())
+        ):
+            raise InputError("--resume takes the mission and the settings from the run folder. Add only --threads.")
+        run = Run.open(resume)
+    elif mission is None:
+        raise InputError("Name a mission, as in `democho design aac`. `democho missions` lists the shipped ones.")
+    else:
+        loaded = load_mission(mission, demos=demos, profile=profile, rotation=rotation)
+        run = begin(out, loaded, choose_settings(loaded, NO_HOOKS, **chosen), suggest_cues=suggest_cues)
+    finish(run, threads)

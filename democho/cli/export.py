@@ -23,8 +23,8 @@ def export(
     profile: Profile = None,
 ) -> None:
     """Write an ARGoS experiment, and the files for physical e-pucks."""
-    from democho import exporters
+    from democho import argos
     from democho.inputs import load_pair
 
-    for path in exporters.export(*load_pair(mission, controller, profile), out, target=target):
+    for path in argos.export(*load_pair(mission, controller, profile), out, target=target):
         print(path)

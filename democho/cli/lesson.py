@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from democho.cli.options import Seed
-from democho.errors import InputError, did_you_mean
+from democho.core.errors import InputError, did_you_mean
 
 PATH_FOLLOWING, HEBBIAN = LESSONS = ("path-following", "hebbian-avoidance")
 LEAST_SIZE, USUAL_SIZE, MOST_SIZE = 0.5, 2, 10
@@ -33,8 +33,8 @@ def lesson(
     if out.is_file():
         raise InputError(f"{out} is a file. Give --out a folder.")
 
-    from democho.exporters.folder import write_export
-    from democho.reinforcement import hebbian, path_following, tracks
+    from democho.argos.folder import write_export
+    from democho.lessons import hebbian, path_following, tracks
 
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     if name == HEBBIAN:

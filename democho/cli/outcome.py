@@ -12,14 +12,14 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bar
 
-from democho.apprenticeship.preparation import prepare
-from democho.apprenticeship.records import Progress, Settings
 from democho.assessment import Assessment
-from democho.cues import advise
-from democho.errors import InputError
+from democho.core.errors import InputError
+from democho.methods.cues import advise
+from democho.methods.preparation import prepare
+from democho.methods.records import Progress, Settings
 from democho.mission import Mission
+from democho.objective.sketch import Sketch
 from democho.runs import Run
-from democho.sketch import Sketch
 
 VERDICT_COLOURS = {"matched": "green", "partly matched": "yellow", "not matched": "red"}
 LOG_LINES = 5

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from democho.cli.options import ControllerArgument, Device, MissionArgument, Profile, Seed, Threads
-from democho.errors import InputError
+from democho.core.errors import InputError
 
 if TYPE_CHECKING:
     from democho.simulation import Episodes
@@ -40,7 +40,7 @@ def simulate(
         raise InputError(f"{out}: --out takes the name of a .csv, .npz or .gif file.")
     loaded, machine = load_pair(mission, controller, profile)
 
-    from democho.assessment.objectives import Scorer
+    from democho.objective.mission_scores import Scorer
     from democho.simulation import Simulator, api, position_files
     from democho.simulation.summary import Summary
 
@@ -58,7 +58,7 @@ def simulate(
         for _ in positions:
             pass
     if out and suffix == ".gif":
-        from democho.drawing import write_animation
+        from democho.figures.animation import write_animation
 
         replay = simulator.replay(machine, api.episode_seeds(seed, 0, 1)[0], every=max(1, loaded.ticks // FRAMES))
         write_animation(loaded, machine, replay, out)

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from democho.cli.options import Device, Profile, Threads
-from democho.limits import LEAST_BUDGET, MOST_BUDGET
+from democho.core.limits import LEAST_BUDGET, MOST_BUDGET
 
 
 def studio(

@@ -16,9 +16,9 @@ def template(
     force: Force = False,
 ) -> None:
     """Write the arena as a picture, to draw a demonstration on in any paint program."""
-    from democho.files import write_file
+    from democho.core.files import write_file
+    from democho.figures.template import draw_template
     from democho.inputs import load_arena
-    from democho.inputs.template import draw_template
 
     check_new_file(out, ".png", force)
     stream = io.BytesIO()

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from democho.cli.options import ControllerArgument, Profile, Seed, Threads
-from democho.errors import InputError
+from democho.core.errors import InputError
 
 Run = Annotated[str, Argument(metavar="RUN", help="A run folder, or a mission if a controller follows.")]
 Picture = Annotated[
@@ -26,8 +26,8 @@ def verify(
     profile: Profile = None,
 ) -> None:
     """Run the export in your own ARGoS, and say whether the fast simulator agrees with it."""
+    from democho.argos.verification.installation import find_argos
     from democho.inputs import load_pair
-    from democho.verification.argos import find_argos
 
     if out and (out.suffix.lower() != ".png" or out.is_dir()):
         raise InputError(f"{out}: --out takes the name of a .png file.")
@@ -37,8 +37,8 @@ def verify(
     from rich.console import Console
     from rich.progress import Progress
 
+    from democho.argos.verification import api, summary
     from democho.simulation.api import new_seed
-    from democho.verification import api, summary
 
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task(doing := f"Running ARGoS {episodes} times", total=episodes)

@@ -3,11 +3,11 @@
 import math
 
 from democho.controller import modules
-from democho.controller.machine import Controller, State, Transition
+from democho.controller.machine import State, StateMachine, Transition
 from democho.controller.policy import Policy
 from democho.controller.tidy import can_fire
 from democho.mission import Mission
-from democho.mission.model import TICKS_PER_SECOND
+from democho_sim import TICKS_PER_SECOND
 
 DOINGS = {
     modules.EXPLORATION: "explores: it drives straight, and turns away when it meets something",
@@ -20,7 +20,7 @@ DOINGS = {
 PLACES = {condition: f"on {colour} floor" for colour, condition in modules.FLOOR_CONDITIONS.items()}
 
 
-def describe(controller: Controller, mission: Mission | None = None) -> tuple[str, ...]:
+def describe(controller: StateMachine, mission: Mission | None = None) -> tuple[str, ...]:
     """One entry for each state. With the mission, a behaviour is told by what it does there."""
     if isinstance(controller, Policy):
         return controller.describe()

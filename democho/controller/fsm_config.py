@@ -4,10 +4,10 @@ import math
 import re
 import reprlib
 
-from democho import limits
-from democho.controller.machine import Controller, State, Transition
+from democho.controller.machine import State, StateMachine, Transition
 from democho.controller.modules import BEHAVIOURS, CONDITIONS, Module
-from democho.errors import InputError, did_you_mean
+from democho.core import limits
+from democho.core.errors import InputError, did_you_mean, nearest_choice
 
 STATE_FLAGS = ("s", "n", *(parameter.name for module in BEHAVIOURS for parameter in module.parameters))
 TRANSITION_FLAGS = ("n", "c", *{parameter.name: None for module in CONDITIONS for parameter in module.parameters})
@@ -17,7 +17,7 @@ VALUE = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 LARGEST_WHOLE = {"rwm": 1_000_000, "att": 255, "rep": 255, "p": 255}
 
 
-def write(controller: Controller) -> str:
+def write(controller: StateMachine) -> str:
     words = [f"--nstates {len(controller.states)}"]
     for i, state in enumerate(controller.states):
         words += [f"--s{i} {state.behaviour.code}", *_write_values(state.behaviour, state.values, f"{i}")]
@@ -34,11 +34,11 @@ def _write_values(module: Module, values: tuple[float, ...], place: str) -> list
     return [f"--{p.name}{place} {number}" for p, number in zip(module.parameters, numbers, strict=True)]
 
 
-def parse(text: str) -> Controller:
+def parse(text: str) -> StateMachine:
     """Read the string alone, or from within a command line, an XML attribute or irace's output."""
     flags = _flags(_words(text))
     count = _whole(flags, "nstates", 1, limits.STATES)
-    return Controller(tuple(_state(flags, i, count) for i in range(count)))
+    return StateMachine(tuple(_state(flags, i, count) for i in range(count)))
 
 
 def _words(text: str) -> list[str]:
@@ -56,7 +56,7 @@ def _words(text: str) -> list[str]:
     words = re.findall(r"""[^\s"'“”‘’`\\=]+""", text)
     places = [place for place, word in enumerate(words) if FLAG.fullmatch(word)]
     if "--nstates" not in words:
-        near = [word for word in words[:1000] if did_you_mean(word, ["--nstates"]).startswith("Did")]
+        near = [word for word in words[:1000] if nearest_choice(word, ["--nstates"])]
         hint = f"Did you mean it by {near[0]!r}?" if near else "An fsm-config string is like: --nstates 1 --s0 1"
         raise InputError(f"there is no --nstates. {hint}")
     end = places[-1] + 2

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from democho.controller.modules import Module
+from democho.controller.modules import EXPLORATION, Module
 
 
 class Transition(NamedTuple):
@@ -19,14 +19,14 @@ class State(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Controller:
+class StateMachine:
     """Every robot runs its own copy, from state 0. `str` gives AutoMoDe's fsm-config string."""
 
     states: tuple[State, ...]
     file_name: ClassVar[str] = "controller.fsm"  # in a run folder
 
     @staticmethod
-    def parse(text: str) -> "Controller":
+    def parse(text: str) -> "StateMachine":
         """Read an fsm-config string."""
         from democho.controller.fsm_config import parse
 
@@ -45,3 +45,6 @@ class Controller:
         from democho.controller.fsm_config import write
 
         return write(self)
+
+
+RANDOM_WALK = StateMachine((State(EXPLORATION, (30,)),))

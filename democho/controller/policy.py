@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 
-from democho.controller.machine import Controller
+from democho.controller.machine import StateMachine
 
 if TYPE_CHECKING:
-    from democho_sim.state import Batch
+    from democho_sim import Batch
 
 
-class Policy(Controller, ABC):
+class Policy(StateMachine, ABC):
     """States with no transitions, and something learned that picks among them or drives the wheels itself.
 
     AutoMoDe cannot run it. `str` gives the text of its file.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from democho.controller.machine import Controller, State, Transition
+from democho.controller.machine import State, StateMachine, Transition
 from democho.controller.modules import DECIMALS, FIXED_PROBABILITY, MOST_STATES, MOST_TRANSITIONS, PROBABILITY
 
 
@@ -11,7 +11,7 @@ def can_fire(transition: Transition) -> bool:
     return transition.condition.parameters[0] is not PROBABILITY or transition.values[0] > 0
 
 
-def in_design_space(controller: Controller) -> bool:
+def in_design_space(controller: StateMachine) -> bool:
     count = len(controller.states)
     settings = [(s.behaviour, s.values) for s in controller.states]
     settings += [(t.condition, t.values) for s in controller.states for t in s.transitions]
@@ -28,7 +28,7 @@ def in_design_space(controller: Controller) -> bool:
     )
 
 
-def live_states(controller: Controller) -> list[State]:
+def live_states(controller: StateMachine) -> list[State]:
     """The states, less the transitions that never fire."""
     return list(map(_live, controller.states))
 
@@ -38,7 +38,7 @@ def _live(state: State) -> State:
     return State(state.behaviour, state.values, tuple(filter(can_fire, state.transitions)))
 
 
-def tidy(states: Sequence[State], initial: int = 0) -> Controller:
+def tidy(states: Sequence[State], initial: int = 0) -> StateMachine:
     """The states that can be reached, numbered as they are met.
 
     Transitions that never fire or that loop are dropped, and twins merged. Chocolate wants a way out of every state,
@@ -57,7 +57,7 @@ def tidy(states: Sequence[State], initial: int = 0) -> Controller:
         if not exits and len(order) > 1:
             exits.append(Transition(int(not kept), FIXED_PROBABILITY, (0.0,)))
         kept.append(State(behaviour, values, tuple(exits)))
-    return Controller(tuple(kept))
+    return StateMachine(tuple(kept))
 
 
 @lru_cache(4096)
@@ -79,7 +79,7 @@ def _merged(exits: list[Transition]) -> list[Transition]:
     return list(merged.values())
 
 
-def without_state(states: Sequence[State], dropped: int, heir: int) -> Controller:
+def without_state(states: Sequence[State], dropped: int, heir: int) -> StateMachine:
     """What led to the dropped state leads to its heir."""
     rewired = [
         State(behaviour, values, tuple([Transition(heir, *t[1:]) if t.target == dropped else t for t in transitions]))

@@ -12,16 +12,16 @@ Bad input raises InputError, with the file, the place and the remedy.
 from collections.abc import Sequence
 from pathlib import Path
 
-from democho.controller import Controller
+from democho.controller import Controller, StateMachine
 from democho.controller.policy import Policy
-from democho.errors import InputError
+from democho.core.errors import InputError, located
 from democho.inputs import shipped
 from democho.inputs.demonstrations import ARGOS_SUFFIXES, MISSION_SUFFIXES, load_demonstrations, read_demonstrations
-from democho.inputs.input_file import InputFile, located
+from democho.inputs.input_file import InputFile
 from democho.inputs.mission_file import parse_mission
 from democho.inputs.profiles import load_profile, read_profile
 from democho.inputs.shipped import shipped_missions
-from democho.inputs.validation import toml_text
+from democho.inputs.toml_files import toml_text
 from democho.mission import Mission
 
 __all__ = [
@@ -144,7 +144,7 @@ def load_pair(
 
 def controller_file(folder: Path) -> str:
     """The name of the controller's file in a run folder."""
-    return Policy.file_name if (folder / Policy.file_name).exists() else Controller.file_name
+    return Policy.file_name if (folder / Policy.file_name).exists() else StateMachine.file_name
 
 
 def read_controller(file: InputFile) -> Controller:

@@ -5,13 +5,13 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from democho import limits
-from democho.errors import InputError, did_you_mean
+from democho.core import limits
+from democho.core.errors import InputError, did_you_mean, located
+from democho.core.validation import R, build
 from democho.inputs import argos_swarm
 from democho.inputs.enclosure import enclose
 from democho.inputs.images import floor_png
-from democho.inputs.input_file import InputFile, follow, located
-from democho.inputs.validation import R, build
+from democho.inputs.input_file import InputFile, follow
 from democho.inputs.xml_elements import attribute, child, fault, number, numbers, parse_xml, place, point
 from democho.mission import (
     Circle,
@@ -25,14 +25,14 @@ from democho.mission import (
     Wall,
 )
 from democho.mission.checks import check_mission
-from democho.mission.model import TICKS_PER_SECOND
+from democho_sim import TICKS_PER_SECOND
 
 DEMO_CHO_TAGS = ("circle", "rectangle", "spawnCircle", "spawnRectangle", "epuck", "demo")
 ARENA_TAGS = ("floor", "light", "box", "cylinder", "e-puck", "distribute")
 COMPILED_FLOOR = "its floor is drawn by compiled loop functions, so the file does not hold it"
 
 
-class Experiment(NamedTuple):
+class ArgosDocument(NamedTuple):
     mission: Mission
     floor_missing: bool
 
@@ -47,7 +47,7 @@ def read_argos(file: InputFile, *, with_demonstrations: bool = True) -> Mission:
     return mission
 
 
-def read_experiment(file: InputFile, *, with_demonstrations: bool = True) -> Experiment:
+def read_experiment(file: InputFile, *, with_demonstrations: bool = True) -> ArgosDocument:
     """All that the file holds, even if that leaves out the floor."""
     with located(file.name):
         root = _root(file)
@@ -71,7 +71,7 @@ def read_experiment(file: InputFile, *, with_demonstrations: bool = True) -> Exp
         }
         mission = build(Mission, fields | (_starts(loop) or argos_swarm.arena_starts(arena)))
         check_mission(mission)
-        return Experiment(mission, floor_missing)
+        return ArgosDocument(mission, floor_missing)
 
 
 def argos_demonstrations(file: InputFile) -> tuple[Demonstration, ...]:

@@ -4,11 +4,10 @@ import re
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from democho import limits
 from democho.controller import BEHAVIOURS, CONDITIONS
-from democho.errors import InputError
-from democho.inputs.input_file import located
-from democho.inputs.validation import build
+from democho.core import limits
+from democho.core.errors import InputError, located
+from democho.core.validation import build
 from democho.inputs.xml_elements import attribute, child, fault, number, numbers, place, point
 from democho.mission import Noise, Rectangle
 

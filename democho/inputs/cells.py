@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from democho import limits
-from democho.errors import InputError
+from democho.core import limits
+from democho.core.errors import InputError
 from democho.inputs.input_file import InputFile
 
 # Spaces come before commas, so that "0,5 0,3" is two numbers.

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.inputs.cells import SPACED_CELL, Row, is_number
 
 _OF = "pos|position|coord|coordinate|centre|center|centroid|robot|final|world"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from democho import limits
-from democho.errors import InputError
+from democho.core import limits
+from democho.core.errors import InputError, located
 from democho.inputs import images
-from democho.inputs.input_file import InputFile, located
+from democho.inputs.input_file import InputFile
 from democho.inputs.tables import ReadRows, read_table
 from democho.mission import Demonstration, Mission
 from democho.mission.checks import check_demonstrations
@@ -62,7 +62,7 @@ def read_demonstrations(
 def _of_a_mission(file: InputFile) -> tuple[Demonstration, ...]:
     from democho.inputs.argos_file import argos_demonstrations
     from democho.inputs.mission_file import parse_mission
-    from democho.inputs.validation import toml_text
+    from democho.inputs.toml_files import toml_text
 
     if file.suffix in ARGOS_SUFFIXES:
         return argos_demonstrations(file)

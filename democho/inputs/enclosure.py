@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import shapely
 
-from democho.errors import InputError
-from democho.inputs.validation import build
+from democho.core.errors import InputError
+from democho.core.validation import build
 from democho.mission import Arena, Wall
 
 # Half the width of the gaps to bridge. No robot gets through the widest.

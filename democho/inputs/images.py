@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from democho import limits
-from democho.errors import InputError
-from democho.inputs.input_file import InputFile, located
+from democho.core import limits
+from democho.core.errors import InputError, located
+from democho.inputs.input_file import InputFile
 from democho.mission.floor import MOST_PIXELS_A_SIDE, SHADES
 
 if TYPE_CHECKING:

@@ -1,13 +1,11 @@
 """A file to be read, from disk or from an upload."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import Self
 
-from democho import limits
-from democho.errors import InputError, did_you_mean
+from democho.core import limits
+from democho.core.errors import InputError, nearest_choice
 
 
 @dataclass(frozen=True)
@@ -49,8 +47,8 @@ class InputFile:
 
 
 def _near_miss(path: Path) -> str:
-    hint = did_you_mean(path.name, (sibling.name for sibling in path.parent.glob("*")))
-    return hint if hint.startswith("Did") else "Check the path."
+    near = nearest_choice(path.name, (sibling.name for sibling in path.parent.glob("*")))
+    return f"Did you mean {near!r}?" if near else "Check the path."
 
 
 def follow(reference: object, folder: Path | None) -> Path:
@@ -63,12 +61,3 @@ def follow(reference: object, folder: Path | None) -> Path:
             "`democho convert` writes the mission as one self-contained file."
         )
     return folder / reference.replace("\\", "/")
-
-
-@contextmanager
-def located(place: object) -> Iterator[None]:
-    """Put a file's name, or a place in it, before the message of any InputError raised inside."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None

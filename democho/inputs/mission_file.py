@@ -3,18 +3,19 @@
 from pathlib import Path
 from typing import Any
 
-from democho import limits
-from democho.errors import InputError
+from democho.core import limits
+from democho.core.errors import InputError, located
+from democho.core.validation import build
 from democho.inputs import shipped
 from democho.inputs.demonstrations import load_demonstrations
 from democho.inputs.images import check_floor_png, floor_png
-from democho.inputs.input_file import InputFile, follow, located
+from democho.inputs.input_file import InputFile, follow
 from democho.inputs.profiles import load_profile, named_profile
-from democho.inputs.validation import FORMAT, build, check_keys, parse_versioned, refuse_booleans
+from democho.inputs.toml_files import FORMAT, check_keys, parse_versioned, refuse_booleans
 from democho.mission import Demonstration, Mission
 from democho.mission.checks import check_mission
-from democho.mission.model import TICKS_PER_SECOND
 from democho.mission.noise import profile_name
+from democho_sim import TICKS_PER_SECOND
 
 FLOOR_MISSING = "floor_missing"
 

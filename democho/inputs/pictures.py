@@ -7,17 +7,17 @@ import shapely
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from democho import limits
-from democho.errors import InputError
+from democho.core import limits
+from democho.core.errors import InputError
+from democho.core.validation import build
 from democho.inputs.images import flatten, open_image
 from democho.inputs.input_file import InputFile
 from democho.inputs.registration import Frame, Ink, Mask, find_ink
-from democho.inputs.validation import build
 from democho.mission import Demonstration, Mission
 from democho.mission.checks import Marks
 from democho.mission.filling import fill_region
-from democho.mission.model import ROBOT_RADIUS
 from democho.mission.space import open_floor
+from democho_sim import ROBOT_RADIUS
 
 LONGEST_SIDE = 1600  # pixels; a larger picture holds nothing more
 DOT_METRES, DOT_SHARE = 0.16, 0.03  # a dot is no wider than this, or than this share of the picture

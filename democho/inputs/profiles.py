@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from democho.errors import InputError, did_you_mean
-from democho.inputs.input_file import InputFile, located
-from democho.inputs.validation import build, parse_versioned, refuse_booleans, toml_text
+from democho.core.errors import InputError, did_you_mean, located
+from democho.core.validation import build
+from democho.inputs.input_file import InputFile
+from democho.inputs.toml_files import parse_versioned, refuse_booleans, toml_text
 from democho.mission import PROFILES, Noise
 
 

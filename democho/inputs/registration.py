@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from democho.errors import InputError
-from democho.inputs.template import BLACK, GREY, SURROUND, WHITE, draw_template
+from democho.core.errors import InputError
+from democho.figures.template import BLACK, GREY, SURROUND, WHITE, draw_template
 from democho.mission import Mission
-from democho.view import light_spots, view_bounds
+from democho.mission.view import light_spots, view_bounds
 
 Mask = NDArray[np.bool_]
 Levels = NDArray[np.int16]

@@ -3,7 +3,7 @@
 from importlib import resources
 from pathlib import Path
 
-from democho.errors import InputError, did_you_mean
+from democho.core.errors import InputError, did_you_mean
 
 
 def _folder(package: str) -> Path:

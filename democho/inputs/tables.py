@@ -9,12 +9,12 @@ from contextlib import nullcontext
 import numpy as np
 from numpy.typing import NDArray
 
-from democho import limits
-from democho.errors import InputError
+from democho.core import limits
+from democho.core.errors import InputError, located
+from democho.core.validation import build
 from democho.inputs.cells import Row, is_number, read_sheets
 from democho.inputs.columns import Columns, find_columns
-from democho.inputs.input_file import InputFile, located
-from democho.inputs.validation import build
+from democho.inputs.input_file import InputFile
 from democho.mission import Demonstration, Mission
 from democho.mission.checks import Marks
 

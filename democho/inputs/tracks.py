@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from democho import limits
-from democho.errors import InputError
+from democho.core import limits
+from democho.core.errors import InputError
+from democho.core.validation import build
 from democho.inputs.cells import Row
 from democho.inputs.columns import Columns
 from democho.inputs.demonstrations import load_demonstrations
 from democho.inputs.tables import DATE, NO_ID, labels, numbers, positions
-from democho.inputs.validation import build
 from democho.mission import Demonstration, Mission
 
 LOST = ("", "nan", "na", "n/a", "#n/a", "none", "null")

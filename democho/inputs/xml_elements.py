@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
-from democho import limits
-from democho.errors import InputError, did_you_mean
+from democho.core import limits
+from democho.core.errors import InputError, nearest_choice
 
 LINE = " line"  # no real attribute can have this name
 # ARGoS allows "--" in a comment, where people keep old fsm-config strings. XML parsers do not.
@@ -50,7 +50,7 @@ def child(element: Element, path: str) -> Element:
 
 def attribute(element: Element, name: str) -> str:
     if name not in element.attrib:
-        misspelt = [key for key in element.attrib if did_you_mean(key, [name]).startswith("Did")]
+        misspelt = [key for key in element.attrib if nearest_choice(key, [name])]
         remedy = f"Did you mean it by {misspelt[0]!r}?" if misspelt else "Add it."
         raise fault(element, f"the attribute {name!r} is missing. {remedy}")
     return element.attrib[name].strip()

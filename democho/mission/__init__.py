@@ -1,14 +1,6 @@
 """What a swarm is asked to do, and where. Lengths are metres, angles are degrees counter-clockwise, y points up."""
 
-from democho.mission.model import (
-    Arena,
-    Demonstration,
-    FloorImage,
-    Light,
-    Mission,
-    Objective,
-    Wall,
-)
+from democho.mission.model import Arena, Demonstration, FloorImage, Light, Mission, Objective, Wall
 from democho.mission.noise import PROFILES, Noise
 from democho.mission.shapes import Circle, CirclePatch, Patch, Polygon, PolygonPatch, Rectangle, RectanglePatch, Shape
 

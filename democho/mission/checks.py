@@ -7,10 +7,11 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from democho import limits
-from democho.errors import InputError
-from democho.mission.model import ROBOT_RADIUS, Demonstration, Mission
+from democho.core import limits
+from democho.core.errors import InputError
+from democho.mission.model import Demonstration, Mission
 from democho.mission.space import free_space, open_floor, start_space
+from democho_sim import ROBOT_RADIUS
 
 OUTSIDE = "is outside the arena"
 IN_A_WALL = "is inside a wall"

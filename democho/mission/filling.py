@@ -4,9 +4,11 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from democho.errors import InputError
-from democho.mission.model import ROBOT_RADIUS, Mission
+from democho.core.errors import InputError
+from democho.core.geometry import triangulate
+from democho.mission.model import Mission
 from democho.mission.space import free_space
+from democho_sim import ROBOT_RADIUS
 
 SPACING = 2 * ROBOT_RADIUS + 0.002  # with a margin that survives rounding to the millimetre
 THINNEST = 0.002  # the half width that a bare line is given
@@ -55,9 +57,7 @@ def _room(region: shapely.Geometry, free: shapely.Geometry, count: int) -> shape
 
 
 def _scatter(room: shapely.Geometry, count: int, rng: np.random.Generator) -> Points:
-    triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(room))
-    corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3]
-    areas = shapely.area(triangles)
+    corners, areas = triangulate(room)
     chosen = rng.choice(len(areas), count, p=areas / areas.sum())
     return np.einsum("nc,ncd->nd", rng.dirichlet(np.ones(3), count), corners[chosen])
 

@@ -8,13 +8,12 @@ import shapely
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from democho import limits
+from democho.core import limits
+from democho.core.record import Record
 from democho.mission.noise import Noise
 from democho.mission.shapes import Angle, Coordinate, Length, Outline, Patch, Place, Point, Shape, box
-from democho.record import Record
+from democho_sim import TICKS_PER_SECOND
 
-ROBOT_RADIUS = 0.035
-TICKS_PER_SECOND = 10
 BOUNDARY_THICKNESS = 0.01
 
 

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from democho.record import Record
+from democho.core.record import Record
 
 
 class Noise(Record):
@@ -24,3 +24,8 @@ PROFILES = {
 
 def profile_name(noise: Noise) -> str | None:
     return next((name for name, profile in PROFILES.items() if profile == noise), None)
+
+
+def pseudo_reality(own: Noise) -> Noise:
+    """The published stand-in for real robots, with a mission's own message range."""
+    return PROFILES["pseudo-reality"].model_copy(update={"message_range": own.message_range})

@@ -6,8 +6,8 @@ import shapely
 from pydantic import AfterValidator, Field
 from shapely import affinity
 
-from democho import limits
-from democho.record import Record
+from democho.core import limits
+from democho.core.record import Record
 
 Coordinate = Annotated[float, Field(ge=-limits.METRES, le=limits.METRES)]
 Length = Annotated[float, Field(gt=0, le=3 * limits.METRES)]

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 import shapely
 
-from democho.mission.model import ROBOT_RADIUS, Arena, Mission, Wall
+from democho.mission.model import Arena, Mission, Wall
+from democho_sim import ROBOT_RADIUS
 
 
 def open_floor(mission: Mission) -> shapely.Geometry:

@@ -13,7 +13,7 @@ from pymoo.core.population import Population
 from pymoo.core.problem import Problem
 from pymoo.core.termination import NoTermination
 
-from democho.controller import Controller
+from democho.controller import StateMachine
 from democho.optimisers.interface import Batches, Search, Stepped, on_shared_seeds
 from democho.optimisers.mutation import cross, mutate
 from democho.optimisers.space import Space
@@ -26,11 +26,11 @@ CROSSOVER = 0.2
 FINAL_SHARE = 0.08  # of the budget, to tell the last population apart
 
 
-def _column(controllers: Sequence[Controller]) -> np.ndarray:
+def _column(controllers: Sequence[StateMachine]) -> np.ndarray:
     return np.array([[controller] for controller in controllers], object)
 
 
-def _machines(population: Population) -> list[Controller]:
+def _machines(population: Population) -> list[StateMachine]:
     return [member.X[0] for member in population]
 
 
@@ -46,14 +46,14 @@ class _Grafting(Crossover):
 class _Rewiring(Mutation):
     """Every offspring is a machine that has not been seen."""
 
-    def __init__(self, random: Random, space: Space, seen: set[Controller]) -> None:
+    def __init__(self, random: Random, space: Space, seen: set[StateMachine]) -> None:
         super().__init__()
         self._random, self._space, self._seen = random, space, seen
 
     def _do(self, problem: Problem, offspring: np.ndarray, **_: Any) -> np.ndarray:
         return _column([self._novel(controller) for controller in offspring[:, 0]])
 
-    def _novel(self, controller: Controller) -> Controller:
+    def _novel(self, controller: StateMachine) -> StateMachine:
         while controller in self._seen:
             controller = mutate(self._random, self._space, controller)
         self._seen.add(controller)
@@ -84,7 +84,7 @@ class Evolution(Stepped):
         self._algorithm.setup(problem, termination=NoTermination(), seed=search.seed)
 
     @property
-    def best(self) -> Controller:
+    def best(self) -> StateMachine:
         return self.population[0]
 
     def _search(self) -> Batches:
@@ -95,7 +95,7 @@ class Evolution(Stepped):
             yield from self._final(self.population[:SMALLEST], self._left // 2)
             yield from self._final(self.population[: SMALLEST // 2], self._left)
 
-    def _final(self, leaders: list[Controller], budget: int) -> Batches:
+    def _final(self, leaders: list[StateMachine], budget: int) -> Batches:
         if budget >= len(leaders):
             yield from self._run(leaders, budget // len(leaders))
             self.population = self._tally.ranked(leaders)
@@ -107,7 +107,7 @@ class Evolution(Stepped):
         self._algorithm.tell(infills=offspring)
         self.population = self._tally.ranked(_machines(self._algorithm.pop))
 
-    def _run(self, controllers: Sequence[Controller], seeds: int) -> Batches:
+    def _run(self, controllers: Sequence[StateMachine], seeds: int) -> Batches:
         trials = on_shared_seeds(self._random, controllers, seeds)
         self._left -= len(trials)
         self._tally.add(trials, (yield trials))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from democho.controller import Controller, Module, Parameter
+from democho.controller import Module, Parameter, StateMachine
 from democho.controller.modules import MOST_STATES, MOST_TRANSITIONS, PROBABILITY
 from democho.optimisers.space import Space
 
@@ -52,7 +52,7 @@ def _codes(modules: Sequence[Module]) -> str:
     return ", ".join(f'"{module.code}"' for module in modules)
 
 
-def configurations(rules: Sequence[Rule], controllers: Sequence[Controller]) -> str:
+def configurations(rules: Sequence[Rule], controllers: Sequence[StateMachine]) -> str:
     """The table from which irace reads its initial configurations."""
     rows = [[rule.name for rule in rules]]
     for values in map(_values, controllers):
@@ -60,7 +60,7 @@ def configurations(rules: Sequence[Rule], controllers: Sequence[Controller]) -> 
     return "\n".join(map(" ".join, rows))
 
 
-def _values(controller: Controller) -> dict[str, float]:
+def _values(controller: StateMachine) -> dict[str, float]:
     found: dict[str, float] = {"nstates": len(controller.states)}
 
     def choose(flag: str, place: str, module: Module, values: tuple[float, ...]) -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from democho.controller import Controller
+from democho.controller import StateMachine
 from democho.controller.tidy import in_design_space
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.optimisers.interface import FIRST_FRESH_SEED, OptimiserFactory, Scores, Search, Trial
 
 
@@ -17,7 +17,7 @@ class Guarded:
         self._batch: list[Trial] | None = None
 
     @property
-    def best(self) -> Controller:
+    def best(self) -> StateMachine:
         return _checked(self._optimiser.best)
 
     def ask(self) -> Sequence[Trial]:
@@ -37,7 +37,7 @@ class Guarded:
         self._optimiser.tell(scores)
 
 
-def _checked(controller: Controller) -> Controller:
-    if not isinstance(controller, Controller) or not in_design_space(controller):
+def _checked(controller: StateMachine) -> StateMachine:
+    if not isinstance(controller, StateMachine) or not in_design_space(controller):
         raise InputError(f"your optimiser gave {controller}, which is not a machine in Chocolate's design space.")
     return controller

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from democho.controller import Controller
+from democho.controller import StateMachine
 from democho.optimisers.space import Space
 
 Scores = NDArray[np.floating]
@@ -19,7 +19,7 @@ FIRST_FRESH_SEED = 2**31
 class Trial(NamedTuple):
     """One episode to run."""
 
-    controller: Controller
+    controller: StateMachine
     seed: int
 
 
@@ -27,7 +27,7 @@ def search_seeds(random: Random, count: int) -> list[int]:
     return [random.randrange(FIRST_FRESH_SEED) for _ in range(count)]
 
 
-def on_shared_seeds(random: Random, controllers: Sequence[Controller], seeds: int) -> list[Trial]:
+def on_shared_seeds(random: Random, controllers: Sequence[StateMachine], seeds: int) -> list[Trial]:
     """Each controller in turn, on the same new seeds."""
     shared = search_seeds(random, seeds)
     return [Trial(controller, seed) for controller in controllers for seed in shared]
@@ -40,7 +40,7 @@ class Search:
     space: Space
     budget: int  # the most trials that it may ask for
     seed: int
-    elites: tuple[Controller, ...] = ()  # good controllers to start from
+    elites: tuple[StateMachine, ...] = ()  # good controllers to start from
     width: int = 256  # about how many trials to offer at a time
     depth: int = 1  # how many seeds of a controller cost about as much as one
 
@@ -49,7 +49,7 @@ class Optimiser(Protocol):
     """Maximises a noisy score. The same search and the same scores give the same trials."""
 
     @property
-    def best(self) -> Controller:
+    def best(self) -> StateMachine:
         """The best so far, from the first `ask` on."""
 
     def ask(self) -> Sequence[Trial]:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from random import Random
 
-from democho.controller import Controller
+from democho.controller import StateMachine
 from democho.controller.modules import DECIMALS
 from democho.controller.tidy import tidy
 from democho.optimisers.grammar import configurations, grammar
@@ -47,8 +47,8 @@ def _request(search: Search) -> dict[str, object]:
 
 
 @lru_cache(4096)
-def _machine(text: str) -> Controller:
-    return tidy(Controller.parse(text).states)
+def _machine(text: str) -> StateMachine:
+    return tidy(StateMachine.parse(text).states)
 
 
 def require() -> None:

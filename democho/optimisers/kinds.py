@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
-from democho.errors import InputError, did_you_mean
+from democho.core.errors import InputError, did_you_mean
 from democho.optimisers.interface import OptimiserFactory
 
 OWN = "own"  # stands in the settings for a factory that the user gave

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from itertools import accumulate
 from random import Random
 
-from democho.controller import Controller, Module, State, Transition
+from democho.controller import Module, State, StateMachine, Transition
 from democho.controller.modules import FIXED_PROBABILITY, MOST_STATES
 from democho.controller.tidy import live_states, tidy, with_exits, without_state
 from democho.optimisers.space import Space, draw_values, nudge
 
 # An operator returns None where it does not apply.
-Operator = Callable[[Random, Space, list[State]], Controller | None]
+Operator = Callable[[Random, Space, list[State]], StateMachine | None]
 
 
-def mutate(random: Random, space: Space, controller: Controller, again: float = 0.25) -> Controller:
+def mutate(random: Random, space: Space, controller: StateMachine, again: float = 0.25) -> StateMachine:
     """One mutation, and with probability `again` one more, and so on."""
     while True:
         (operator,) = random.choices(_OPERATORS, cum_weights=_SHARES)
@@ -24,7 +24,7 @@ def mutate(random: Random, space: Space, controller: Controller, again: float = 
                 return controller
 
 
-def cross(random: Random, mother: Controller, father: Controller) -> Controller:
+def cross(random: Random, mother: StateMachine, father: StateMachine) -> StateMachine:
     """The mother with one of the father's states, whose transitions lead to the like behaviours where she has them."""
     states, donor = live_states(mother), random.choice(live_states(father))
 
@@ -45,7 +45,7 @@ def _nudged(random: Random, module: Module, values: tuple[float, ...]) -> tuple[
 def _on_a_transition(change: Callable[[Random, Space, Transition, int], Transition | None]) -> Operator:
     """An operator that replaces one transition, or drops it if `change` gives None."""
 
-    def operator(random: Random, space: Space, states: list[State]) -> Controller | None:
+    def operator(random: Random, space: Space, states: list[State]) -> StateMachine | None:
         places = [(i, j) for i, state in enumerate(states) for j in range(len(state.transitions))]
         if not places:
             return None
@@ -57,7 +57,7 @@ def _on_a_transition(change: Callable[[Random, Space, Transition, int], Transiti
     return operator
 
 
-def _tune_behaviour(random: Random, space: Space, states: list[State]) -> Controller | None:
+def _tune_behaviour(random: Random, space: Space, states: list[State]) -> StateMachine | None:
     i = random.randrange(len(states))
     if not states[i].values:
         return None
@@ -65,20 +65,20 @@ def _tune_behaviour(random: Random, space: Space, states: list[State]) -> Contro
     return tidy(states)
 
 
-def _change_behaviour(random: Random, space: Space, states: list[State]) -> Controller:
+def _change_behaviour(random: Random, space: Space, states: list[State]) -> StateMachine:
     i = random.randrange(len(states))
     states[i] = space.state(random)._replace(transitions=states[i].transitions)
     return tidy(states)
 
 
-def _add_transition(random: Random, space: Space, states: list[State]) -> Controller | None:
+def _add_transition(random: Random, space: Space, states: list[State]) -> StateMachine | None:
     if len(states) == 1:
         return None
     i = random.randrange(len(states))
     return tidy(with_exits(states, i, [space.transition(random, i, len(states)), *states[i].transitions]))
 
 
-def _add_state(random: Random, space: Space, states: list[State]) -> Controller:
+def _add_state(random: Random, space: Space, states: list[State]) -> StateMachine:
     """A detour from a state, a stop on the way along a transition, a copy of a state, or a prologue."""
     states = _with_room(random, states)
     new, i = len(states), random.randrange(len(states))
@@ -96,7 +96,7 @@ def _add_state(random: Random, space: Space, states: list[State]) -> Controller:
     return tidy([*with_exits(states, i, [entry, *exits]), added])
 
 
-def _blend(random: Random, space: Space, states: list[State]) -> Controller:
+def _blend(random: Random, space: Space, states: list[State]) -> StateMachine:
     """A state takes turns with a twin that has another behaviour and the same ways out."""
     states = _with_room(random, states)
     i = random.randrange(len(states))
@@ -113,11 +113,11 @@ def _with_room(random: Random, states: list[State]) -> list[State]:
     return live_states(without_state(states, *random.sample(range(len(states)), 2)))
 
 
-def _drop_state(random: Random, space: Space, states: list[State]) -> Controller | None:
+def _drop_state(random: Random, space: Space, states: list[State]) -> StateMachine | None:
     return without_state(states, *random.sample(range(len(states)), 2)) if len(states) > 1 else None
 
 
-def _change_initial_state(random: Random, space: Space, states: list[State]) -> Controller | None:
+def _change_initial_state(random: Random, space: Space, states: list[State]) -> StateMachine | None:
     return tidy(states, random.randrange(1, len(states))) if len(states) > 1 else None
 
 

@@ -4,26 +4,26 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from democho.controller import Controller
+from democho.controller import StateMachine
 
 T = TypeVar("T")
 Niche = tuple[int, ...]
-SEATS_IN_A_NICHE = 3
+MOST_IN_A_NICHE = 3
 
 
-def niche_of(controller: Controller) -> Niche:
+def niche_of(controller: StateMachine) -> Niche:
     """Which behaviours it is made of."""
     return tuple(sorted([state.behaviour.code for state in controller.states]))
 
 
-def seat(ranked: Iterable[T], seats: int, niche: Callable[[T], Niche]) -> list[T]:
+def select_elites(ranked: Iterable[T], count: int, niche: Callable[[T], Niche]) -> list[T]:
     """The first of those ranked, passing over any whose niche is full."""
     taken: Counter[Niche] = Counter()
-    seated = []
+    elites = []
     for member in ranked:
         taken[kind := niche(member)] += 1
-        if taken[kind] <= SEATS_IN_A_NICHE:
-            seated.append(member)
-            if len(seated) == seats:
+        if taken[kind] <= MOST_IN_A_NICHE:
+            elites.append(member)
+            if len(elites) == count:
                 break
-    return seated
+    return elites

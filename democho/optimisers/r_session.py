@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from democho.errors import InputError
+from democho.core.errors import InputError
 
 INSTALL = """Install R with irace 4, put R on the PATH, and then install the extra. With conda-forge:
     micromamba create -p ~/r -c conda-forge r-irace

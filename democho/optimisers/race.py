@@ -7,16 +7,16 @@ from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
-from democho.controller import Controller
+from democho.controller import StateMachine
 from democho.optimisers.interface import Batches, Scores, Search, Stepped, Trial, on_shared_seeds
 from democho.optimisers.mutation import cross, mutate
-from democho.optimisers.niches import Niche, niche_of, seat
+from democho.optimisers.niches import Niche, niche_of, select_elites
+from democho.optimisers.tally import cautious_mean
 
 FEWEST_ELITES, MOST_ELITES = 6, 40
 RETEST = 1 / 24  # elites for each candidate
 CANDIDATES_PER_TRIAL_OF_WIDTH = 0.5
 CONFIDENCE = 0.5  # standard errors by which a candidate must trail its rival to be dropped
-CAUTION = 1.0  # standard errors taken off a mean before ranking, so that a lucky few runs do not lead
 CROSSOVER = 0.1
 FINAL_SHARE = 0.06  # of the budget, to tell the last elites apart
 
@@ -32,10 +32,10 @@ THRIFTY, DEEP = Pace((1, 2, 4), 40, 0.5), Pace((1, 4), 10, 1)
 
 
 @dataclass(slots=True)
-class Runner:
+class Candidate:
     """A controller and its scores so far."""
 
-    controller: Controller
+    controller: StateMachine
     runs: int = 0
     total: float = 0.0
     squares: float = 0.0
@@ -65,13 +65,13 @@ class IteratedRace(Stepped):
         self._random = Random(search.seed)
         first_step = min(round(search.width * CANDIDATES_PER_TRIAL_OF_WIDTH), search.budget // self._pace.fields)
         self._field = max(16, first_step // search.depth)
-        self._elites = [Runner(controller) for controller in search.elites]
+        self._elites = [Candidate(controller) for controller in search.elites]
         self._seen = set(search.elites)
         self._first = search.elites[0] if search.elites else search.space.sample(Random(search.seed))
         self._deviation = 0.0
 
     @property
-    def best(self) -> Controller:
+    def best(self) -> StateMachine:
         return self._elites[0].controller if self._elites else self._first
 
     def _search(self) -> Batches:
@@ -89,67 +89,72 @@ class IteratedRace(Stepped):
             yield from self._run(leaders, max(1, trials // len(leaders)))
             self._elites = self._ranked(self._elites)
 
-    def _race(self, alive: list[Runner]) -> Batches:
+    def _race(self, alive: list[Candidate]) -> Batches:
         """Each step gives more seeds to those still in."""
         for seeds in self._steps:
             # Elites run too, or the luck that made them elites would never wear off.
             yield from self._run(alive + self._doubtful() if seeds == self._steps[-1] else alive, seeds)
             if seeds != self._steps[-1]:
-                alive = self._survivors([runner for runner in alive if runner.runs])
+                alive = self._survivors([candidate for candidate in alive if candidate.runs])
         self._elect(alive)
 
-    def _doubtful(self) -> list[Runner]:
+    def _doubtful(self) -> list[Candidate]:
         """The elites with the fewest runs for their rank."""
         ranks = sorted(range(len(self._elites)), key=lambda k: self._elites[k].runs * (k + 2))
         return [self._elites[k] for k in ranks[: max(1, round(self._field * RETEST))]]
 
-    def _survivors(self, alive: list[Runner]) -> list[Runner]:
+    def _survivors(self, alive: list[Candidate]) -> list[Candidate]:
         """Those that a one-sided test does not put below the elite that they would replace; a third at most."""
         if len(self._elites) < FEWEST_ELITES:
             return self._ranked(alive)[: max(FEWEST_ELITES, len(alive) // 3)]
         rivals = {elite.niche: elite for elite in reversed(self._elites)}
 
-        def lead(runner: Runner) -> float:
-            rival = rivals.get(runner.niche, self._elites[-1])
-            return runner.mean - rival.mean + CONFIDENCE * self._deviation * math.sqrt(1 / runner.runs + 1 / rival.runs)
+        def lead(candidate: Candidate) -> float:
+            rival = rivals.get(candidate.niche, self._elites[-1])
+            return (
+                candidate.mean
+                - rival.mean
+                + CONFIDENCE * self._deviation * math.sqrt(1 / candidate.runs + 1 / rival.runs)
+            )
 
         return sorted((r for r in alive if lead(r) >= 0), key=lead, reverse=True)[: max(2, len(alive) // 3)]
 
-    def _elect(self, challengers: list[Runner]) -> None:
-        """Many seats at first, to explore, and few by the end."""
-        seats = round(FEWEST_ELITES * (self._most_elites / FEWEST_ELITES) ** (self._left / self._budget))
-        self._elites = seat(self._ranked(self._elites + challengers), seats, attrgetter("niche"))
+    def _elect(self, challengers: list[Candidate]) -> None:
+        """Many count at first, to explore, and few by the end."""
+        count = round(FEWEST_ELITES * (self._most_elites / FEWEST_ELITES) ** (self._left / self._budget))
+        self._elites = select_elites(self._ranked(self._elites + challengers), count, attrgetter("niche"))
 
-    def _ranked(self, runners: list[Runner]) -> list[Runner]:
-        margin = CAUTION * self._deviation
-        return sorted((r for r in runners if r.runs), key=lambda r: margin / math.sqrt(r.runs) - r.mean)
+    def _ranked(self, candidates: list[Candidate]) -> list[Candidate]:
+        return sorted((r for r in candidates if r.runs), key=lambda r: -cautious_mean(r.mean, r.runs, self._deviation))
 
-    def _run(self, runners: list[Runner], seeds: int) -> Generator[list[Trial], Scores, None]:
-        runners = runners[: self._left]
-        seeds = min(seeds, self._left // max(len(runners), 1))
-        if not seeds or not runners:
+    def _run(self, candidates: list[Candidate], seeds: int) -> Generator[list[Trial], Scores, None]:
+        candidates = candidates[: self._left]
+        seeds = min(seeds, self._left // max(len(candidates), 1))
+        if not seeds or not candidates:
             return
-        self._left -= seeds * len(runners)
-        scores = yield on_shared_seeds(self._random, [runner.controller for runner in runners], seeds)
-        table = scores.astype(float).reshape(len(runners), seeds)
-        for runner, total, squares in zip(runners, table.sum(1).tolist(), (table**2).sum(1).tolist(), strict=True):
-            runner.runs += seeds
-            runner.total += total
-            runner.squares += squares
+        self._left -= seeds * len(candidates)
+        scores = yield on_shared_seeds(self._random, [candidate.controller for candidate in candidates], seeds)
+        table = scores.astype(float).reshape(len(candidates), seeds)
+        for candidate, total, squares in zip(
+            candidates, table.sum(1).tolist(), (table**2).sum(1).tolist(), strict=True
+        ):
+            candidate.runs += seeds
+            candidate.total += total
+            candidate.squares += squares
         # Pooled over the elites, as a few runs say little about one candidate's own spread.
-        known = [r for r in self._elites or runners if r.runs > 1]
+        known = [r for r in self._elites or candidates if r.runs > 1]
         if known:
             self._deviation = math.sqrt(sum(r.scatter for r in known) / sum(r.runs - 1 for r in known))
 
-    def _sample(self, count: int) -> list[Runner]:
+    def _sample(self, count: int) -> list[Candidate]:
         return self._unseen([self._space.sample(self._random) for _ in range(count)])
 
-    def _breed(self) -> list[Runner]:
+    def _breed(self) -> list[Candidate]:
         ranks = [1 / (rank + 3) for rank in range(len(self._elites))]
         parents = self._random.choices(self._elites, ranks, k=self._field)
         return self._unseen([self._offspring(parent.controller) for parent in parents])
 
-    def _offspring(self, controller: Controller) -> Controller:
+    def _offspring(self, controller: StateMachine) -> StateMachine:
         if self._random.random() < CROSSOVER:
             controller = cross(self._random, controller, self._random.choice(self._elites).controller)
             if controller not in self._seen:
@@ -158,7 +163,7 @@ class IteratedRace(Stepped):
             controller = mutant if self._random.random() < 0.2 else controller
         return mutant
 
-    def _unseen(self, controllers: list[Controller]) -> list[Runner]:
+    def _unseen(self, controllers: list[StateMachine]) -> list[Candidate]:
         fresh = dict.fromkeys(controllers)
         self._seen.update(fresh)
-        return [Runner(controller) for controller in fresh]
+        return [Candidate(controller) for controller in fresh]

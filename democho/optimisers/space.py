@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from random import Random
 
-from democho.controller import BEHAVIOURS, CONDITIONS, Controller, Module, Parameter, State, Transition, modules
+from democho.controller import BEHAVIOURS, CONDITIONS, Module, Parameter, State, StateMachine, Transition, modules
 from democho.controller.tidy import tidy
 from democho.mission import Mission
 from democho.mission.colours import colours_on
@@ -31,7 +31,7 @@ class Space:
             useless.add(modules.ANTI_PHOTOTAXIS)
         return Space(*(tuple(m for m in declared if m not in useless) for declared in (BEHAVIOURS, CONDITIONS)))
 
-    def sample(self, random: Random) -> Controller:
+    def sample(self, random: Random) -> StateMachine:
         """A random machine whose states can all be reached."""
         count = random.choice((1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4))
         exits = (

@@ -1,22 +1,30 @@
 """The scores that controllers have had so far."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 
-from democho.controller import Controller
+from democho.controller import StateMachine
 from democho.optimisers.interface import Scores, Trial
+
+Figure = TypeVar("Figure", float, Scores)
+
+
+def cautious_mean(mean: Figure, runs: Figure, deviation: Figure, errors: float = 1) -> Figure:
+    """The mean less so many standard errors, so that a lucky run or two do not lead."""
+    return mean - errors * deviation / runs**0.5
 
 
 class Tally:
     """Running sums, with a column for each objective. There is room for a controller for each trial of the budget."""
 
     def __init__(self, budget: int, objectives: int = 1) -> None:
-        self._rows: dict[Controller, int] = {}
+        self._rows: dict[StateMachine, int] = {}
         self._runs = np.zeros((budget, 1))
         self._totals, self._squares = np.zeros((2, budget, objectives))
 
-    def __contains__(self, controller: Controller) -> bool:
+    def __contains__(self, controller: StateMachine) -> bool:
         return controller in self._rows
 
     def add(self, trials: Sequence[Trial], scores: Scores) -> None:
@@ -25,13 +33,13 @@ class Tally:
         for sums, values in (self._runs, np.ones(1)), (self._totals, table), (self._squares, table**2):
             np.add.at(sums, rows, values)
 
-    def merits(self, controllers: Sequence[Controller]) -> Scores:
-        """Means less a standard error, so that a lucky run or two do not lead: shape (controllers, objectives)."""
+    def merits(self, controllers: Sequence[StateMachine], errors: float = 1) -> Scores:
+        """Cautious means, by the deviation pooled over these controllers: shape (controllers, objectives)."""
         rows = [self._rows[controller] for controller in controllers]
         runs, totals = self._runs[rows], self._totals[rows]
         scatter = np.maximum(self._squares[rows] - totals**2 / runs, 0).sum(0)
-        return totals / runs - np.sqrt(scatter / max((runs - 1).sum(), 1) / runs)
+        return cautious_mean(totals / runs, runs, np.sqrt(scatter / max((runs - 1).sum(), 1)), errors)
 
-    def ranked(self, controllers: Sequence[Controller]) -> list[Controller]:
+    def ranked(self, controllers: Sequence[StateMachine], errors: float = 1) -> list[StateMachine]:
         """By the first objective, the best first."""
-        return [controllers[k] for k in np.argsort(-self.merits(controllers)[:, 0], kind="stable")]
+        return [controllers[k] for k in np.argsort(-self.merits(controllers, errors)[:, 0], kind="stable")]

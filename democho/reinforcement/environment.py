@@ -5,20 +5,20 @@ from pathlib import Path
 
 import numpy as np
 
-from democho.apprenticeship.margin import max_margin
-from democho.apprenticeship.records import LandmarkWeights
-from democho.assessment.judge import RANDOM_WALK
-from democho.assessment.objectives import Scorer
-from democho.errors import InputError, did_you_mean
+from democho.controller import RANDOM_WALK
+from democho.core.errors import InputError, did_you_mean
 from democho.inputs import load_mission
 from democho.mission import Mission
+from democho.objective.features.interface import LandmarkWeights
+from democho.objective.margin import max_margin
+from democho.objective.mission_scores import Scorer
+from democho.objective.sketch import Sketch
 from democho.reinforcement import rig
 from democho.reinforcement.ledger import Ledger, pay
 from democho.reinforcement.percepts import REPERTOIRE
 from democho.reinforcement.rewards import Reward, RobotFeatures
 from democho.reinforcement.rig import Array, Rig, advance, behave, compiled, observe
 from democho.simulation import Episodes, Simulator
-from democho.sketch import Sketch
 
 ACTIONS, REWARDS = ("behaviours", "wheels"), ("demonstrations", "objective")
 WALKS = 64  # that the demonstrations are first set apart from

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.mission import Mission
 from democho.reinforcement.environment import Environments
 from democho.reinforcement.percepts import REPERTOIRE

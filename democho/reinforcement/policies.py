@@ -12,10 +12,12 @@ from pydantic import Field
 from democho.controller import State, modules
 from democho.controller.describe import DOINGS
 from democho.controller.policy import Policy
-from democho.errors import InputError
-from democho.inputs.validation import build
-from democho.record import Record
-from democho.reinforcement import diagrams, percepts
+from democho.core.errors import InputError
+from democho.core.formats import check_format, parse_json
+from democho.core.record import Record
+from democho.core.validation import build
+from democho.figures import policy_diagrams as diagrams
+from democho.reinforcement import percepts
 from democho.reinforcement.percepts import FLOORS, HIDDEN, PERCEPTS, REPERTOIRE, SITUATIONS
 
 if TYPE_CHECKING:
@@ -134,14 +136,10 @@ KINDS = {"table": (TablePolicy, SITUATIONS, len(REPERTOIRE)), "network": (Networ
 
 
 def parse_policy(text: str) -> Policy:
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"this is not valid JSON ({error}). Restore the file, or design again.") from None
+    document = parse_json(text)
     if not isinstance(document, dict) or "kind" not in document:
         raise InputError(f"this holds neither an fsm-config string nor a policy. Name a run's {Policy.file_name}.")
-    if (found := document.get("format")) != FORMAT:
-        raise InputError(f"it has format {found!r}, and this democho reads format {FORMAT}. Upgrade democho.")
+    check_format(document.get("format"), FORMAT)
     file = build(_File, document)
     policy, rows, columns = KINDS[file.kind]
     if [len(row) for row in file.weights] != [columns] * rows:

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from democho.apprenticeship.records import LandmarkWeights
-from democho.errors import InputError
-from democho.features.interface import Vectors, nearness
-from democho.features.landmarks import LandmarkFeatures
+from democho.core.errors import InputError
+from democho.objective.features.interface import LandmarkWeights, Vectors, nearness
+from democho.objective.features.landmarks import LandmarkFeatures
+from democho.objective.sketch import Sketch
 from democho.reinforcement.ledger import Ledger, new_ledger
 from democho.reinforcement.rig import Array
-from democho.sketch import Sketch
 
 PEER, COVER = "nearest robot", "cover of the sketch"
 PLACES_AT_A_TIME = 4096

@@ -8,19 +8,34 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from democho.controller import Controller
+from democho.controller import StateMachine
 from democho.reinforcement import percepts
 from democho.simulation import Simulator
-from democho_sim import chocolate, large_swarm, small_swarms
+from democho_sim import (
+    FOR_OTHERS,
+    TOP_SPEED,
+    WIDTH,
+    Array,
+    Batch,
+    Real,
+    Rows,
+    bell,
+    cell,
+    inverse_sqrt,
+    jitter,
+    least,
+    look_up,
+    most,
+    real,
+    rows,
+    uniform,
+    where,
+)
 from democho_sim import layout as at
-from democho_sim.body import TOP_SPEED
-from democho_sim.chance import FOR_OTHERS, bell, jitter, uniform
 from democho_sim.compilation import compiled, stage
-from democho_sim.emitters import WIDTH
+from democho_sim.drivers import large_swarm, small_swarms
 from democho_sim.layout import aligned
-from democho_sim.maths import cell
-from democho_sim.primitives import Array, Real, Rows, inverse_sqrt, least, look_up, most, real, rows, where
-from democho_sim.state import Batch
+from democho_sim.stages import chocolate
 
 __all__ = ["TOP_SPEED", "WIDTH", "Array", "Batch", "Real", "aligned", "compiled", "rows", "stage"]
 
@@ -55,7 +70,7 @@ class Rig(NamedTuple):
 
 def start(simulator: Simulator, seeds: Sequence[int] | Array, **options: Any) -> Batch:
     """A batch of robots that know every behaviour, and leave none unless they are told to."""
-    return simulator.start([Controller(percepts.REPERTOIRE)] * len(seeds), seeds, needs=at.NEEDS_SENSORS, **options)
+    return simulator.start([StateMachine(percepts.REPERTOIRE)] * len(seeds), seeds, needs=at.NEEDS_SENSORS, **options)
 
 
 def rig_of(batch: Any, *, by_wheels: bool) -> Rig:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from democho.apprenticeship.catalogue import choose_settings
-from democho.apprenticeship.records import Progress
 from democho.hooks import Hooks, OwnLandmarks, OwnObjective
 from democho.inputs import load_controller, load_mission, load_profile
+from democho.methods.records import Progress
+from democho.methods.registry import choose_settings
 from democho.mission import Demonstration, Mission
 from democho.mission.checks import check_mission
 from democho.optimisers import OptimiserFactory

@@ -8,18 +8,18 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from democho.apprenticeship.catalogue import method_of
-from democho.apprenticeship.lab import Lab, Memory, Stopped
-from democho.apprenticeship.records import Progress, Settings
 from democho.assessment import Judge
 from democho.controller import Controller
 from democho.controller.describe import describe
 from democho.hooks import NO_HOOKS, Hooks
+from democho.methods.evaluator import Evaluator, MeasurementLog, Stopped
+from democho.methods.records import Progress, Settings
+from democho.methods.registry import method_of
 from democho.mission import Mission
+from democho.objective.sketch import Sketch
 from democho.optimisers import FIRST_FRESH_SEED
 from democho.runs.result import Result
 from democho.simulation import Episodes, Replay, Simulator
-from democho.sketch import Sketch
 
 REPLAY_FRAMES = 240
 PROGRESS_INTERVAL = 0.2  # seconds
@@ -47,11 +47,11 @@ class Designer:
         self._finished = False
 
     def search(
-        self, memory: Memory | None = None, stop: Callable[[], bool] = bool, interval: float = PROGRESS_INTERVAL
+        self, log: MeasurementLog | None = None, stop: Callable[[], bool] = bool, interval: float = PROGRESS_INTERVAL
     ) -> Iterator[Progress]:
         """Yields every `interval` seconds, and at the end."""
-        lab = Lab(self.judge.sketch, self.judge.simulator, memory, stop, self._hooks)
-        self.method = method_of(self._settings)(lab, self._settings)
+        evaluator = Evaluator(self.judge.sketch, self.judge.simulator, log, stop, self._hooks)
+        self.method = method_of(self._settings)(evaluator, self._settings)
         shown = 0.0
         with suppress(Stopped):
             for progress in self.method.run():
@@ -75,7 +75,7 @@ class Designer:
             weights=self.method.weights,
             iterations=tuple(self.method.iterations),
             front=self.method.front(self.judge),
-            episodes=self.method.lab.episodes,
+            episodes=self.method.evaluator.episodes,
             seconds=round(time.monotonic() - self._began, 1),
             stopped_early=not self._finished,
             settings=self._settings,
@@ -97,7 +97,7 @@ def versions(device: str = "cpu") -> dict[str, str]:
     libraries = {name: version(name) for name in ("democho", "numba", "numpy", "scikit-learn", "scipy", "shapely")}
     found = {**libraries, "python": platform.python_version(), "cpu": get_host_cpu_name()}
     if device == "cuda":
-        from democho_sim.cuda_device import identity
+        from democho_sim import identity
 
         found |= identity()
     return found

@@ -5,27 +5,28 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Self
 
-from democho.apprenticeship.catalogue import check_settings
-from democho.apprenticeship.records import Progress, Settings
 from democho.assessment import Judge
-from democho.controller import Controller
-from democho.errors import InputError
-from democho.files import write_file
+from democho.controller import Controller, StateMachine
+from democho.core.errors import InputError
+from democho.core.files import write_file
+from democho.core.folders import create_folder, locked, numbered
+from democho.core.formats import read_stored
+from democho.core.geometry import Points
 from democho.hooks import NO_HOOKS, Hooks
 from democho.inputs import controller_file, load_controller
 from democho.inputs.mission_file import write_mission
+from democho.methods.records import Progress, Settings
+from democho.methods.registry import check_settings
 from democho.mission import Mission
 from democho.mission.checks import check_mission
-from democho.runs.claim import found, locked, numbered
+from democho.objective.sketch import Sketch
 from democho.runs.designer import Designer, first_replay, versions
 from democho.runs.journal import Journal
+from democho.runs.plan import Plan
 from democho.runs.result import Result
-from democho.runs.stored import Plan, read_stored
 from democho.simulation import Replay, Simulator
-from democho.sketch import Sketch
-from democho.sketch.grid import Points
 
-PLAN, JOURNAL, MISSION, CONTROLLER = "run.json", "journal.bin", "mission.toml", Controller.file_name
+PLAN, JOURNAL, MISSION, CONTROLLER = "run.json", "journal.bin", "mission.toml", StateMachine.file_name
 RESULT, REPORT, FRONT = "result.json", "report.html", "front"
 
 
@@ -45,7 +46,7 @@ class Run:
         if folder and folder.is_file():
             raise InputError(f"{folder} is a file. Give --out a folder.")
         for candidate in [folder] if folder else (f for f in numbered(Path("runs"), mission.name) if not f.exists()):
-            if found(candidate, PLAN, plan.model_dump_json()):
+            if create_folder(candidate, PLAN, plan.model_dump_json()):
                 return cls(candidate, plan, hooks)
         if (candidate / PLAN).exists():
             raise InputError(
@@ -83,7 +84,7 @@ class Run:
                 return
             write_file(self.folder / MISSION, write_mission(self.mission))
             designer = Designer(self.mission, self.settings, threads, self._hooks, self.sketch)
-            # Another version of democho may take other readings.
+            # Another version of democho may take other measurements.
             subject = hashlib.sha256(f"{versions()['democho']} {self._plan.model_dump_json()}".encode()).hexdigest()
             with (self.folder / JOURNAL).open("a+b") as file:
                 yield from self._keeping_best(designer, Journal(file, subject), stop)
@@ -101,15 +102,15 @@ class Run:
             yield progress
 
     def _conclude(self, designer: Designer) -> None:
-        from democho.exporters import export
-        from democho.report import render_report
+        from democho.argos import export
+        from democho.runs.report import render_report
 
         result, episodes = designer.conclude()
         controller = designer.method.best
         write_file(self.folder / controller.file_name, f"{controller}\n")
         export(self.mission, controller, self.folder)
         if result.front:
-            from democho.tradeoffs.output import write_front
+            from democho.runs.front import write_front
 
             write_front(result.front, self.folder / FRONT)
         replay = first_replay(designer.judge, controller)

@@ -1,9 +1,9 @@
-"""An append-only record of a design's readings, from which it resumes.
+"""An append-only record of a design's measurements, from which it resumes.
 
-A design is a function of its settings and its readings, so replaying the journal restores every part of its state,
+A design is a function of its settings and its measurements, so replaying the journal restores every part of its state,
 whatever the optimiser. The file is a heading, then for each batch its rows, its columns and a checksum (little-endian
-32-bit integers) and its readings (32-bit floats). The checksum also covers the batch's seeds and its first and last
-controllers, so a search that takes another course, as it may with other libraries, is not given these readings.
+32-bit integers) and its measurements (32-bit floats). The checksum also covers the batch's seeds and its first and last
+controllers, so a search that takes another course, as it may with other libraries, is not given these measurements.
 """
 
 import struct
@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from democho.apprenticeship.lab import Readings
+from democho.methods.evaluator import Measurements
 from democho.optimisers import Trial
 
 FORMAT = 1
@@ -32,7 +32,7 @@ class Journal:
             file.truncate(0)
             file.write(heading)
 
-    def recall(self, trials: Sequence[Trial]) -> Readings | None:
+    def recall(self, trials: Sequence[Trial]) -> Measurements | None:
         if not self.replaying:
             return None
         start = self._file.tell()
@@ -46,9 +46,9 @@ class Journal:
         self.replaying = False
         return None
 
-    def record(self, trials: Sequence[Trial], readings: Readings) -> None:
-        data = readings.astype("<f4").tobytes()
-        self._file.write(ENTRY.pack(*readings.shape, _checksum(trials, data)) + data)
+    def record(self, trials: Sequence[Trial], measurements: Measurements) -> None:
+        data = measurements.astype("<f4").tobytes()
+        self._file.write(ENTRY.pack(*measurements.shape, _checksum(trials, data)) + data)
         self._file.flush()
 
 

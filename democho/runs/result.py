@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from democho.apprenticeship.records import Iteration, LandmarkWeights, Settings
 from democho.assessment.records import Assessment, Verdict
-from democho.record import Record
-from democho.tradeoffs.records import Front
+from democho.core.record import Record
+from democho.methods.fronts.records import Front
+from democho.methods.records import Iteration, Settings
+from democho.objective.features.interface import LandmarkWeights
 
 
 class Result(Record):

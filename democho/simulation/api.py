@@ -8,12 +8,12 @@ import numpy as np
 import shapely
 
 from democho.controller import Controller
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.inputs import load_pair
 from democho.mission import Mission
 from democho.simulation.results import Episodes
 from democho.simulation.simulator import Simulator
-from democho_sim.primitives import Array
+from democho_sim import Array
 
 MOST_EPISODES = 100_000_000
 MOST_POSITIONS_IN_MEMORY = 250_000_000

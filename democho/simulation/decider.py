@@ -5,19 +5,17 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from democho.controller import Controller
+from democho.controller import StateMachine
 from democho.simulation.machines import compile_machines
-from democho_sim import chocolate
+from democho_sim import MOST_NEIGHBOURS, roll, tabulate, words
 from democho_sim import layout as at
-from democho_sim.chance import roll
-from democho_sim.machines import MOST_NEIGHBOURS, tabulate
-from democho_sim.primitives import words
+from democho_sim.stages import chocolate
 
 
 class Decider:
     """The simulator's own decision stages, run as plain Python."""
 
-    def __init__(self, controller: Controller, seed: int = 0) -> None:
+    def __init__(self, controller: StateMachine, seed: int = 0) -> None:
         self._tables = tabulate(compile_machines([controller]).table, len(controller.states), MOST_NEIGHBOURS)
         self._robot, self._episode = np.zeros(at.CONTACTS, np.float32), np.zeros(at.EPISODE_ROWS, np.float32)
         self._robot[at.LIGHT_GAIN : at.TURN_LIMIT + 1] = self._tables.behaviours[0]

@@ -2,12 +2,9 @@
 
 from importlib.util import find_spec
 
-from democho.errors import InputError, did_you_mean
-from democho_sim.emitters import WIDTH, config
-from democho_sim.large_swarm import LargeSwarm
+from democho.core.errors import InputError, did_you_mean
+from democho_sim import MOST_ROBOTS, WIDTH, Batch, LargeSwarm, SmallSwarms, config
 from democho_sim.layout import World
-from democho_sim.small_swarms import MOST_ROBOTS, SmallSwarms
-from democho_sim.state import Batch
 
 DEVICES = ("cpu", "cuda")
 
@@ -31,8 +28,7 @@ def _cuda_driver(robots: int, world: World) -> tuple[type[Batch], int]:
 
     if not cuda.is_available():
         raise InputError("there is no NVIDIA GPU here, or no driver for it. Check `nvidia-smi`, or use --device cpu.")
-    from democho_sim.cuda_kernel import BLOCK, MOST_EDGES
-    from democho_sim.cuda_swarms import THREADS, CudaSwarms
+    from democho_sim import BLOCK, MOST_EDGES, THREADS, CudaSwarms
 
     if robots > BLOCK:
         raise InputError(

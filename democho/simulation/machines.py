@@ -1,4 +1,4 @@
-"""Turn controllers into the table that `democho_sim.machines` reads."""
+"""Turn controllers into the table that `democho_sim.stages.machines` reads."""
 
 import math
 from array import array
@@ -9,11 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from democho.controller import Controller, State, Transition, modules
+from democho.controller import State, StateMachine, Transition, modules
+from democho_sim import BLACK, GREY, LOG2_E, WHITE, Array, Tables, tabulate
 from democho_sim.layout import NEEDS_GROUND, NEEDS_LIGHT, NEEDS_MESSAGES
-from democho_sim.machines import BLACK, GREY, WHITE, Tables, tabulate
-from democho_sim.maths import LOG2_E
-from democho_sim.primitives import Array
 
 COLOURS = {modules.BLACK_FLOOR: 1 << BLACK, modules.GREY_FLOOR: 1 << GREY, modules.WHITE_FLOOR: 1 << WHITE}
 ANY_COLOUR = sum(COLOURS.values())
@@ -36,7 +34,7 @@ class Machines(NamedTuple):
         return tabulate(self.table[states], sizes.max(), robots - 1), firsts[which]
 
 
-def compile_machines(controllers: Sequence[Controller]) -> Machines:
+def compile_machines(controllers: Sequence[StateMachine]) -> Machines:
     states = [state for controller in controllers for state in controller.states]
     records = list(map(_records, states))
     table = np.array(records, f"S{max(map(len, records))}").view(float).reshape(len(states), -1, 4)  # pads with NEVER

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from democho.files import replacing
-from democho_sim.primitives import Array
+from democho.core.files import replacing
+from democho_sim import Array
 
 
 def write_csv(path: Path, parts: Iterable[Array]) -> None:

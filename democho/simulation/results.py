@@ -14,10 +14,3 @@ class Episodes:
 
     def __len__(self) -> int:
         return len(self.positions)
-
-
-@dataclass(frozen=True)
-class Replay:
-    times: NDArray[np.float64]  # (frames,), in seconds
-    poses: NDArray[np.float32]  # (frames, robots, 3): x, y, heading in radians
-    states: NDArray[np.int64]  # (frames, robots)

@@ -10,31 +10,27 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from democho.controller import Controller, State
+from democho.controller import Controller, State, StateMachine
 from democho.controller.modules import STOP
 from democho.controller.policy import Policy
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.mission import Arena, Mission, Noise
 from democho.mission.floor import compile_floor
-from democho.mission.model import TICKS_PER_SECOND
+from democho.mission.replay import Replay
 from democho.simulation.drivers import choose_driver
 from democho.simulation.machines import Machines, compile_machines
-from democho.simulation.results import Episodes, Replay
+from democho.simulation.results import Episodes
 from democho.simulation.world import compile_region, compile_screens, compile_starts, compile_world
+from democho_sim import LIGHT_THRESHOLD, TICKS_PER_SECOND, Array, Batch, Setup, longest_step, scatter_robots
 from democho_sim import layout as at
-from democho_sim.body import longest_step
-from democho_sim.chocolate import LIGHT_THRESHOLD
 from democho_sim.layout import World
-from democho_sim.primitives import Array
-from democho_sim.starts import scatter_robots
-from democho_sim.state import Batch, Setup
 
 ROBOT_TICKS_AT_A_TIME = 30_000  # between looks for Ctrl-C
 ROBOT_TICKS_IN_A_PORTION = 30_000_000
 THREADS_FOR_A_GPU = 4  # some set their batches up while it runs another
 
 
-class Plan(NamedTuple):
+class Workload(NamedTuple):
     """Episodes to run. Every array has a row for each."""
 
     world: World
@@ -147,7 +143,7 @@ class Simulator:
         seeds: Sequence[int] | Array,
         noise: Noise | Sequence[Noise] | None,
         region: shapely.Geometry | None,
-    ) -> Plan:
+    ) -> Workload:
         identities = np.fromiter(map(id, controllers), np.uintp, len(controllers))
         _, firsts, which = np.unique(identities, return_index=True, return_inverse=True)
         distinct = [controllers[first] for first in firsts.tolist()]
@@ -162,7 +158,7 @@ class Simulator:
             world, needs = world._replace(region=self._region(region)), needs | at.NEEDS_REGION
         if policy := self._policy(distinct):
             needs |= at.NEEDS_SENSORS
-        return Plan(world, machines, which, _seed_array(seeds), settings, needs, policy)
+        return Workload(world, machines, which, _seed_array(seeds), settings, needs, policy)
 
     def _policy(self, controllers: Sequence[Controller]) -> Policy | None:
         policy = next((controller for controller in controllers if isinstance(controller, Policy)), None)
@@ -172,11 +168,11 @@ class Simulator:
             raise InputError("a learned policy runs only on the CPU. Leave out --device.")
         return policy
 
-    def _batch(self, plan: Plan, chosen: Array) -> Batch:
+    def _batch(self, plan: Workload, chosen: Array) -> Batch:
         batch = self._driver(plan.world, self._setup(plan, chosen))
         return plan.policy.steer(batch) if plan.policy else batch
 
-    def _setup(self, plan: Plan, chosen: Array) -> Setup:
+    def _setup(self, plan: Workload, chosen: Array) -> Setup:
         seeds, episodes = plan.seeds[chosen], plan.episodes[chosen]
         tables, episodes[:, at.MACHINE] = plan.machines.tabulate(plan.controllers[chosen], self.mission.robots)
         distinct, which = np.unique(seeds, return_inverse=True)  # the candidates in a race share their seeds
@@ -208,7 +204,7 @@ def prepare(device: str = "cpu", robots: int = 20) -> None:
     """Compile now what swarms of this size need, or load it from the cache."""
     side = 0.2 * robots**0.5
     arena = Arena(corners=((0, 0), (side, 0), (side, side), (0, side)))
-    Simulator(Mission(robots=robots, seconds=0.1, arena=arena), device=device).run([Controller((State(STOP),))], [0])
+    Simulator(Mission(robots=robots, seconds=0.1, arena=arena), device=device).run([StateMachine((State(STOP),))], [0])
 
 
 def _cores() -> int:
@@ -216,7 +212,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _batches(plan: Plan, capacity: int) -> list[Array]:
+def _batches(plan: Workload, capacity: int) -> list[Array]:
     """Episodes that need the same sensors go together, and the slowest go first."""
     order = np.lexsort((plan.controllers, -plan.needs))
     return [order[first : first + capacity] for first in range(0, len(order), capacity)]

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from democho import limits
+from democho.core.geometry import nearest_peer
+from democho.mission.colours import COLOURS, colour_of
 from democho.simulation.results import Episodes
 from democho.simulation.simulator import Simulator
-from democho_sim.primitives import Array
+from democho_sim import Array
 
 OBJECTIVES = {
     "robots-in-region": "robots in the target region",
@@ -26,7 +26,7 @@ class Summary:
 
     def __init__(self, simulator: Simulator, objective: Callable[[Episodes], Array] | None, most: int) -> None:
         self._mission, self._floor, self._objective, self._most = simulator.mission, simulator.floor, objective, most
-        self._floors = {"black": self._floor.shades < 64, "white": self._floor.shades > 191}
+        self._floors = {colour: colour_of(self._floor.shades) == COLOURS.index(colour) for colour in ("black", "white")}
         self._floors = {colour: raster for colour, raster in self._floors.items() if raster.any()}
         self._count = 0
         self._moments: dict[tuple[str, int], Array] = defaultdict(lambda: np.zeros(2))
@@ -45,7 +45,7 @@ class Summary:
         columns, rows = np.moveaxis(((positions - self._floor.origin) / self._floor.pixel).astype(int), -1, 0)
         figures = {(f"robots on {colour}", 1): raster[rows, columns].sum(1) for colour, raster in self._floors.items()}
         if self._mission.robots > 1:
-            figures["distance to the nearest peer (m)", 3] = _nearest_peer(positions).mean(1)
+            figures["distance to the nearest peer (m)", 3] = nearest_peer(positions, 0).mean(1)
         figures["mean x (m)", 3], figures["mean y (m)", 3] = positions.mean(1).T
         if self._objective and self._mission.objective:
             figures[OBJECTIVES[self._mission.objective.kind], 2] = self._objective(episodes)
@@ -67,10 +67,3 @@ class Summary:
 
 def _plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def _nearest_peer(positions: Array) -> Array:
-    """One tree serves all the episodes, stacked far apart."""
-    heights = np.indices((*positions.shape[:2], 1))[0] * 4.0 * limits.METRES
-    points = np.concatenate([positions, heights], -1).reshape(-1, 3)
-    return KDTree(points).query(points, [2])[0].reshape(positions.shape[:2])

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from democho.errors import InputError
+from democho.core.errors import InputError
+from democho.core.geometry import triangulate
 from democho.mission import Light, Mission, Wall
 from democho.mission.floor import Floor
 from democho.mission.space import start_space
-from democho_sim import ground, messages, proximity
+from democho_sim import Array, Starts
 from democho_sim.layout import PATTERNED, Edges, Grid, World
-from democho_sim.primitives import Array
-from democho_sim.starts import Starts
+from democho_sim.stages import ground, messages, proximity
 
 WALL_CELL, MOST_WALL_CELLS = 0.02, 512  # metres, and cells a side
 SCREEN_CELL, MOST_SCREEN_CELLS = 0.1, 64
@@ -54,11 +54,11 @@ def compile_starts(mission: Mission) -> Starts:
     if mission.fixed_starts:
         fixed[:] = [(x, y, math.radians(turn[0] % 360) if turn else np.nan) for x, y, *turn in mission.fixed_starts]
         return Starts(fixed, np.zeros((0, 3, 2)), np.zeros(0))
-    triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(start_space(mission).buffer(0)))
+    triangles, areas = triangulate(start_space(mission).buffer(0))
     if not len(triangles):
         raise InputError("the robots have nowhere to start: no start region reaches the open floor. Move it.")
-    areas = shapely.area(triangles).cumsum()
-    return Starts(fixed, shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3].copy(), areas / areas[-1])
+    areas = areas.cumsum()
+    return Starts(fixed, triangles, areas / areas[-1])
 
 
 def compile_screens(mission: Mission, message_range: float) -> Edges:

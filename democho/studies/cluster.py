@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
 
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.studies.plan import Job
 from democho.studies.worker import Answer, attempt, pack
 

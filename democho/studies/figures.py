@@ -14,9 +14,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from democho import palette
-from democho.drawing.charts import plain
-from democho.studies.plan import Task, slug
+from democho.core.files import slug
+from democho.figures import palette
+from democho.figures.charts import plain
+from democho.studies.plan import Task
 from democho.studies.records import MODELS, Measure
 from democho.studies.results import Results
 

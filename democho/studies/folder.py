@@ -5,11 +5,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
-from democho.errors import InputError
-from democho.files import write_file
-from democho.record import Record
-from democho.runs.claim import found, locked
-from democho.runs.stored import read_stored
+from democho.core.errors import InputError
+from democho.core.files import write_file
+from democho.core.folders import create_folder, locked
+from democho.core.formats import read_stored
+from democho.core.record import Record
 from democho.studies.plan import Job
 from democho.studies.records import Outcome
 
@@ -26,7 +26,7 @@ def claimed(folder: Path) -> Iterator[None]:
         raise InputError(f"{folder} is a file. Give --out a folder.")
     if (folder / MARKER).is_file():
         read_stored(Marker, folder / MARKER)
-    elif not found(folder, MARKER, Marker().model_dump_json()):
+    elif not create_folder(folder, MARKER, Marker().model_dump_json()):
         raise InputError(f"{folder} is not empty, and holds no study. Choose a new or empty folder for --out.")
     with locked(folder):
         yield

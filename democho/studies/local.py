@@ -12,7 +12,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 
 from loky import ProcessPoolExecutor, cpu_count
 
-from democho.apprenticeship.preparation import prepare
+from democho.methods.preparation import prepare
 from democho.studies.plan import Job
 from democho.studies.worker import Answer, attempt, pack
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from democho.errors import InputError
+from democho.core.errors import InputError
 
 
 class OwnCode:

@@ -1,14 +1,13 @@
 """A study, checked and spelt out as the designs that it needs."""
 
 import hashlib
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 
-from democho.apprenticeship.records import Settings
 from democho.controller import Controller
 from democho.hooks import NO_HOOKS, Hooks
+from democho.methods.records import Settings
 from democho.mission import Mission
 from democho.studies.records import Measure
 
@@ -74,8 +73,3 @@ def measures_of(mission: Mission, hooks: Hooks) -> list[Measure]:
         "distance": mission.demonstrations,
     }
     return [measure for measure, basis in found.items() if basis]
-
-
-def slug(name: str) -> str:
-    """The name, safe as a file's."""
-    return re.sub(r"\W+", "-", name.lower()).strip("-")[:50] or "unnamed"

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from democho.apprenticeship.records import LandmarkWeights
 from democho.assessment.records import Verdict
-from democho.limits import LEAST_BUDGET, MOST_BUDGET
-from democho.record import Record
+from democho.core.limits import LEAST_BUDGET, MOST_BUDGET
+from democho.core.record import Record
+from democho.objective.features.interface import LandmarkWeights
 
 MODELS = ("design", "pseudo-reality")
 Measure = Literal["objective", "distance"]

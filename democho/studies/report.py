@@ -9,10 +9,10 @@ import numpy as np
 from jinja2 import PackageLoader
 from markupsafe import Markup
 
-from democho import palette
-from democho.drawing.charts import save_figure
-from democho.files import write_file
-from democho.report.page import STATIC, templates
+from democho.core.files import write_file
+from democho.figures import palette
+from democho.figures.charts import save_figure
+from democho.runs.report.page import STATIC, templates
 from democho.studies import figures as charts
 from democho.studies.records import MODELS
 from democho.studies.results import Results

@@ -4,17 +4,19 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from democho.apprenticeship.catalogue import choose_settings, default_budget
-from democho.apprenticeship.records import Settings
 from democho.controller import Controller
-from democho.errors import InputError, did_you_mean
+from democho.core.errors import InputError, did_you_mean, located
+from democho.core.files import slug
+from democho.core.validation import build
 from democho.hooks import Hooks
 from democho.inputs import load_controller, load_mission, shipped_missions
-from democho.inputs.input_file import InputFile, follow, located
-from democho.inputs.validation import build, check_keys, parse_versioned, refuse_booleans, toml_text
+from democho.inputs.input_file import InputFile, follow
+from democho.inputs.toml_files import check_keys, parse_versioned, refuse_booleans, toml_text
+from democho.methods.records import Settings
+from democho.methods.registry import choose_settings, default_budget
 from democho.mission import PROFILES
 from democho.studies.own_code import OwnCode, own_code
-from democho.studies.plan import Job, Study, Task, measures_of, slug
+from democho.studies.plan import Job, Study, Task, measures_of
 from democho.studies.records import MethodEntry, MissionEntry, StudyFile
 
 SHIPPED = Path(__file__).with_name("shipped")

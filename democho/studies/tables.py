@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from democho.apprenticeship.records import Settings
-from democho.files import write_file
-from democho.studies.plan import Job, slug
+from democho.core.files import slug, write_file
+from democho.methods.records import Settings
+from democho.studies.plan import Job
 from democho.studies.records import MODELS, Outcome, Score
 from democho.studies.results import Results
 

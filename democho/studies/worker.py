@@ -11,13 +11,13 @@ from typing import NamedTuple
 import cloudpickle
 from threadpoolctl import threadpool_limits
 
-from democho.apprenticeship.records import Settings
 from democho.assessment import Judge
-from democho.assessment.judge import pseudo_reality
 from democho.assessment.verdict import worst
 from democho.controller import Controller
-from democho.errors import InputError
+from democho.core.errors import InputError
+from democho.methods.records import Settings
 from democho.mission import Noise
+from democho.mission.noise import pseudo_reality
 from democho.optimisers import FIRST_FRESH_SEED
 from democho.runs.designer import Designer, versions
 from democho.studies.plan import Job
@@ -58,11 +58,12 @@ def attempt(packed: tuple[str, bytes], threads: int = 1) -> Answer:
 def perform(job: Job, threads: int = 1) -> Outcome:
     threadpool_limits(1)  # BLAS would add up in an order that depends on the machine
     began, mission = time.monotonic(), job.task.mission
+    best: Controller
     if isinstance(job.source, Settings):
         designer = Designer(mission, job.source, threads, job.hooks)
         leaders = _leaders(designer, job.source.budget)
         judge, method = designer.judge, designer.method
-        best, weights, episodes = method.best, method.weights, method.lab.episodes
+        best, weights, episodes = method.best, method.weights, method.evaluator.episodes
     else:
         judge = Judge(mission, threads=threads, device=job.device, hooks=job.hooks)
         leaders, best, weights, episodes = {}, job.source, (), 0
@@ -71,12 +72,14 @@ def perform(job: Job, threads: int = 1) -> Outcome:
     return Outcome(
         controller=str(best),
         suffix=Path(best.file_name).suffix,
-        scores=dict(zip(MODELS, (designed[id(best)], _score(judge, job, best, pseudo_reality(mission))), strict=True)),
+        scores=dict(
+            zip(MODELS, (designed[id(best)], _score(judge, job, best, pseudo_reality(mission.noise))), strict=True)
+        ),
         curve={allowed: designed[id(controller)] for allowed, controller in leaders.items()},
         weights=weights,
         episodes=episodes,
         seconds=round(time.monotonic() - began, 1),
-        versions=versions(),
+        versions=versions(job.device),
     )
 
 

@@ -13,8 +13,8 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from democho import palette
-from democho.report import page
+from democho.figures import palette
+from democho.runs.report import page
 from democho.studio import design_routes, drawing_routes
 from democho.studio.designs import Designs, Options
 from democho.studio.drawings import Drawings

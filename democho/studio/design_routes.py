@@ -4,14 +4,14 @@ from typing import Any
 
 from starlette.responses import Response
 
-from democho.cues import advise
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.inputs import controller_file
 from democho.inputs.mission_file import parse_mission, write_mission
+from democho.methods.cues import advise
 from democho.mission import Mission
-from democho.report.page import figures, templates
 from democho.runs.folder import CONTROLLER, MISSION, REPORT
-from democho.studio.designs import Busy, Job
+from democho.runs.report.page import figures, templates
+from democho.studio.designs import Busy, DesignJob
 from democho.studio.drawing_routes import thumbnail
 from democho.studio.drawings import Drawing
 from democho.studio.endpoints import AboutMission, Studio, download, route
@@ -22,12 +22,12 @@ from democho.studio.workspace import Missing
 DOWNLOADS = (REPORT, MISSION, CONTROLLER)
 
 
-class Design(AboutMission):
+class DesignRequest(AboutMission):
     drawing: str
     cues: bool | None = None  # the user's answer, once they have been asked
 
 
-def design(studio: Studio, body: Design) -> dict[str, Any]:
+def design(studio: Studio, body: DesignRequest) -> dict[str, Any]:
     """Start, and give the `runs`; or give `advice`, if the sketch needs cues and the user has not answered."""
     mission = _checked(body.mission)
     advice = advise(mission)
@@ -64,7 +64,7 @@ def open_run(studio: Studio, id: str) -> dict[str, Any]:
 
 
 def status(studio: Studio, id: str) -> dict[str, Any]:
-    job = studio.designs.jobs.get(id, Job("done"))
+    job = studio.designs.jobs.get(id, DesignJob("done"))
     facts = {"id": id, "began": studio.history.began(id), "cues": bool(studio.history.origin(id).changes)}
     if job.active:
         return facts | {"state": job.state, "stopping": job.stop.is_set()} | _progress(job)
@@ -74,7 +74,7 @@ def status(studio: Studio, id: str) -> dict[str, Any]:
     return facts | {"state": "unfinished", "failure": job.error}
 
 
-def _progress(job: Job) -> dict[str, Any]:
+def _progress(job: DesignJob) -> dict[str, Any]:
     if not (progress := job.progress):
         return {}
     return {
@@ -86,7 +86,7 @@ def _progress(job: Job) -> dict[str, Any]:
 
 
 def best_so_far(studio: Studio, id: str) -> dict[str, Any]:
-    if not (progress := studio.designs.jobs.get(id, Job()).progress):
+    if not (progress := studio.designs.jobs.get(id, DesignJob()).progress):
         raise Missing("no controller has been found yet.")
     return preview(studio.history.open(id).mission, progress.best)
 

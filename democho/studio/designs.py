@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 
-from democho.apprenticeship.catalogue import choose_settings
-from democho.apprenticeship.preparation import prepare
-from democho.apprenticeship.records import Progress
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.hooks import NO_HOOKS
+from democho.methods.preparation import prepare
+from democho.methods.records import Progress
+from democho.methods.registry import choose_settings
 from democho.mission import Mission, Noise
 from democho.studio.history import History, Origin
 
@@ -30,7 +30,7 @@ class Options:
 
 
 @dataclass
-class Job:
+class DesignJob:
     """Its state is "waiting" for its turn, "compiling", "designing", "failed" or "done"."""
 
     state: str = "waiting"
@@ -45,7 +45,7 @@ class Job:
 
 class Designs:
     def __init__(self, history: History, options: Options) -> None:
-        self.jobs: dict[str, Job] = {}
+        self.jobs: dict[str, DesignJob] = {}
         self._history, self._options = history, options
         self._threads: list[threading.Thread] = []
         self._lock = threading.Lock()
@@ -55,7 +55,7 @@ class Designs:
         """Compile and import while the user draws."""
         try:
             prepare(self._options.device)
-            import_module("democho.apprenticeship.margin")
+            import_module("democho.objective.margin")
         finally:
             self._ready.set()
 
@@ -94,12 +94,12 @@ class Designs:
             raise Busy(f"{MOST_AT_ONCE} designs are already in progress. Wait for one, or stop it.")
 
     def _launch(self, ids: list[str]) -> None:
-        jobs = {id: Job() for id in ids}
+        jobs = {id: DesignJob() for id in ids}
         self.jobs |= jobs
         self._threads.append(threading.Thread(target=self._work, args=[jobs], daemon=True))
         self._threads[-1].start()
 
-    def _work(self, jobs: dict[str, Job]) -> None:
+    def _work(self, jobs: dict[str, DesignJob]) -> None:
         for id, job in jobs.items():
             try:
                 self._design(id, job)
@@ -109,7 +109,7 @@ class Designs:
                     logging.getLogger(__name__).exception("The design %s failed.", id)
                 job.error, job.state = str(error), "failed"
 
-    def _design(self, id: str, job: Job) -> None:
+    def _design(self, id: str, job: DesignJob) -> None:
         job.state = "compiling"
         run = self._history.open(id)
         self._ready.wait()

@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import Base64Bytes, Field
 from starlette.responses import Response
 
-from democho import limits
-from democho.errors import InputError
+from democho.core import limits
+from democho.core.errors import InputError
 from democho.inputs import InputFile, load_mission, shipped, shipped_missions
 from democho.inputs.demonstrations import NOT_DEMONSTRATIONS
 from democho.inputs.mission_file import write_mission
@@ -100,7 +100,7 @@ def mission_file(studio: Studio, id: str) -> Response:
 
 
 def template(studio: Studio, id: str) -> Response:
-    from democho.inputs.template import draw_template
+    from democho.figures.template import draw_template
 
     stream = io.BytesIO()
     draw_template(studio.drawings.open(id).mission).convert("RGB").save(stream, "PNG")

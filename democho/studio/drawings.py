@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from democho import limits
-from democho.errors import InputError
-from democho.files import write_file
+from democho.core import limits
+from democho.core.errors import InputError
+from democho.core.files import write_file
+from democho.core.record import Record
+from democho.core.validation import build
 from democho.inputs import InputFile, read_mission
 from democho.inputs.images import check_floor_png
 from democho.inputs.mission_file import write_mission
 from democho.inputs.profiles import named_profile
-from democho.inputs.validation import build, parse_versioned, toml_text
+from democho.inputs.toml_files import parse_versioned, toml_text
 from democho.mission import Mission
-from democho.record import Record
 from democho.studio.workspace import Workspace
 
 FOLDER = "missions"

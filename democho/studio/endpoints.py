@@ -12,10 +12,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from democho.errors import InputError
-from democho.inputs.validation import build
+from democho.core.errors import InputError
+from democho.core.record import Record
+from democho.core.validation import build
 from democho.mission import Mission
-from democho.record import Record
 from democho.studio.designs import Busy, Designs
 from democho.studio.drawings import Drawings
 from democho.studio.history import History

@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from democho.apprenticeship.records import Settings
-from democho.errors import InputError
-from democho.files import write_file
+from democho.core.errors import InputError
+from democho.core.files import write_file
+from democho.core.record import Record
 from democho.inputs import controller_file
+from democho.methods.records import Settings
 from democho.mission import Mission
-from democho.record import Record
 from democho.runs.folder import PLAN, RESULT, Run
 from democho.runs.result import Result
 from democho.studio.drawings import contained_file

@@ -6,14 +6,14 @@ from typing import Literal
 import shapely
 from pydantic import Field
 
-from democho import limits
-from democho.errors import InputError
-from democho.inputs.validation import build
+from democho.core import limits
+from democho.core.errors import InputError
+from democho.core.record import Record
+from democho.core.validation import build
 from democho.mission import Mission, Polygon
 from democho.mission.filling import fill_region
-from democho.mission.model import ROBOT_RADIUS
 from democho.mission.shapes import Point
-from democho.record import Record
+from democho_sim import ROBOT_RADIUS
 
 SMALLEST_PATCH = ROBOT_RADIUS**2  # square metres
 PIECE = 32  # segments

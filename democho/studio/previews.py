@@ -3,11 +3,11 @@
 from typing import Any
 
 from democho.controller import Controller
-from democho.controller.diagram import diagram
+from democho.figures.diagram import diagram
 from democho.mission import Mission
-from democho.report.scene import MOST_FRAMES, pack_replay
+from democho.mission.view import light_spots
+from democho.runs.report.scene import MOST_FRAMES, pack_replay
 from democho.simulation import Simulator
-from democho.view import light_spots
 
 
 def preview(mission: Mission, controller: Controller) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import uvicorn
 
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.mission import Mission
 from democho.simulation import Simulator
 from democho.studio.app import create_app

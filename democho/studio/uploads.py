@@ -3,10 +3,11 @@
 from contextlib import suppress
 from typing import Any
 
-from democho.errors import InputError
+from democho.core.errors import InputError
+from democho.core.validation import build
 from democho.inputs import MISSION_SUFFIXES, InputFile, images, read_controller, read_demonstrations, read_mission
 from democho.inputs.profiles import read_profile
-from democho.inputs.validation import build, parse_versioned, toml_text
+from democho.inputs.toml_files import parse_versioned, toml_text
 from democho.mission import FloorImage, Mission, Noise
 from democho.mission.checks import check_mission
 from democho.studio.previews import preview

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from democho.errors import InputError
+from democho.core.errors import InputError
+from democho.core.files import slug
 
 
 class Missing(InputError):
@@ -57,5 +58,5 @@ class Workspace:
 
 
 def _names(title: str) -> Iterator[str]:
-    stem = "-".join(re.findall("[a-z0-9]+", title.lower()))[:60] or "drawing"
+    stem = slug(title, "drawing")
     return (stem if number == 1 else f"{stem}-{number}" for number in itertools.count(1))

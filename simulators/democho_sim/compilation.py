@@ -15,8 +15,8 @@ from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
-import democho_sim.lanes  # noqa: F401  (teaches Numba the primitives)
-from democho_sim.emitters import config
+import democho_sim.vectors.lanes  # noqa: F401  (teaches Numba the primitives)
+from democho_sim.vectors.emitters import config
 
 F = TypeVar("F", bound=Callable[..., Any])
 PACKAGE = Path(__file__).parent
@@ -71,7 +71,7 @@ class _Cache(Forgiving, FunctionCache):
 @cache
 def cache_folder(package: Path) -> Path:
     """Numba misses a change to a helper in another file, so the folder's name follows all the source."""
-    sources = sorted({*PACKAGE.glob("*.py"), *package.glob("*.py")})
+    sources = sorted({*PACKAGE.rglob("*.py"), *package.glob("*.py")})
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
     return Path(config.CACHE_DIR or platformdirs.user_cache_path("democho")) / f"compiled-{digest}"
 

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from democho_sim.primitives import (
-    Array,
-)
+from democho_sim.robot import ROBOT_RADIUS, TICKS_PER_SECOND
+from democho_sim.vectors.primitives import Array
 
-TICK = 0.1
-RADIUS = 0.035
+TICK = 1 / TICKS_PER_SECOND
+RADIUS = ROBOT_RADIUS
 HEIGHT = 0.076
 SENSORS = 8  # of proximity, and of light
 GROUND_POINTS = 3

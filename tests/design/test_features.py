@@ -7,11 +7,11 @@ from design_samples import disc, drawn, patch, small, swarm
 from input_samples import REAL, needs_real_files
 
 from democho import Mission, load_mission
-from democho.apprenticeship.margin import max_margin
-from democho.features.landmarks import LandmarkFeatures
-from democho.features.published import PublishedFeatures
-from democho.sketch import Sketch
-from democho.sketch.points import nearest_peer
+from democho.core.geometry import nearest_peer
+from democho.objective.features.landmarks import LandmarkFeatures
+from democho.objective.features.published import PublishedFeatures
+from democho.objective.margin import max_margin
+from democho.objective.sketch import Sketch
 
 
 def mismatch(mission, *swarms):

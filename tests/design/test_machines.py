@@ -4,10 +4,10 @@ import numpy as np
 from design_samples import STOP_ON_WHITE, patch, small
 
 from democho import Controller
-from democho.apprenticeship.simplify import simplify
 from democho.controller import modules
 from democho.controller.describe import describe
 from democho.controller.tidy import live_states, tidy
+from democho.methods.simplify import simplify
 from democho.optimisers import Space
 from democho.optimisers.mutation import cross, mutate
 

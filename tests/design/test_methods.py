@@ -4,8 +4,8 @@ from design_samples import EXPLORE, disc, drawn, small, swarm, white_spot
 from scipy.stats import mannwhitneyu
 
 from democho import InputError, Mission, design, simulate
-from democho.apprenticeship.catalogue import choose_settings
-from democho.apprenticeship.history import History
+from democho.methods.archive import Archive
+from democho.methods.registry import choose_settings
 from democho.optimisers import FIRST_FRESH_SEED, Trial
 from democho.simulation import Simulator
 
@@ -61,11 +61,11 @@ def test_one_robot_is_a_swarm():
 
 
 def test_past_episodes_are_scored_again_under_new_weights():
-    other, history = design(white_spot(), budget=2000, seed=3).controller, History()
-    history.add([Trial(EXPLORE, 1), Trial(EXPLORE, 2)], np.array([[1, 0], [1, 0]]))
-    history.add([Trial(other, 1), Trial(other, 2)], np.array([[0, 1], [0, 1]]))
-    assert history.leaders(lambda readings: readings @ [1, 0], 1) == (EXPLORE,)
-    assert history.leaders(lambda readings: readings @ [0, 1], 1) == (other,)
+    other, archive = design(white_spot(), budget=2000, seed=3).controller, Archive()
+    archive.add([Trial(EXPLORE, 1), Trial(EXPLORE, 2)], np.array([[1, 0], [1, 0]]))
+    archive.add([Trial(other, 1), Trial(other, 2)], np.array([[0, 1], [0, 1]]))
+    assert archive.leaders(lambda readings: readings @ [1, 0], 1) == (EXPLORE,)
+    assert archive.leaders(lambda readings: readings @ [0, 1], 1) == (other,)
 
 
 @pytest.mark.parametrize(

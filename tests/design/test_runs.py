@@ -13,9 +13,9 @@ from design_samples import EXPLORE, STOP_ON_WHITE, disc, drawn, small, swarm, wh
 from typer.testing import CliRunner
 
 from democho import InputError, design, load_controller, load_mission
-from democho.apprenticeship.catalogue import choose_settings
 from democho.cli import app
 from democho.inputs.mission_file import write_mission
+from democho.methods.registry import choose_settings
 from democho.optimisers import Trial
 from democho.runs import Run
 from democho.runs.journal import Journal

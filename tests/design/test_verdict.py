@@ -10,8 +10,8 @@ from democho import InputError, Mission, load_mission, simulate
 from democho.assessment import Judge, assess_positions
 from democho.assessment.tracked import assess_tracked
 from democho.cli import app
-from democho.cues import advise
 from democho.inputs.mission_file import write_mission
+from democho.methods.cues import advise
 
 
 def assess(mission, controller):

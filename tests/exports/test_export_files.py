@@ -15,11 +15,11 @@ from scipy.spatial.distance import pdist
 from typer.testing import CliRunner
 
 import democho
+from democho.argos.experiment import Experiment
+from democho.argos.plan import arena_plan, drawing_scale
+from democho.argos.starts import plan_starts
 from democho.cli import app
-from democho.errors import InputError
-from democho.exporters.argos import Experiment
-from democho.exporters.plan import arena_plan, drawing_scale
-from democho.exporters.starts import plan_starts
+from democho.core.errors import InputError
 from democho.inputs.mission_file import write_mission
 from democho.mission import PROFILES, Mission
 from democho.mission.checks import check_mission

@@ -22,13 +22,13 @@ from scipy.stats import chisquare
 from typer.testing import CliRunner
 
 import democho
+from democho.argos.experiment import Experiment
+from democho.argos.verification.api import verify
+from democho.argos.verification.installation import find_argos, read_positions, run_in_argos
 from democho.cli import app
-from democho.exporters.argos import Experiment
 from democho.inputs.mission_file import write_mission
 from democho.mission import PROFILES, Mission
 from democho.mission.space import start_space
-from democho.verification.api import verify
-from democho.verification.argos import find_argos, read_positions, run_in_argos
 
 pytestmark = needs_argos
 

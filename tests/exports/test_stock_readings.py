@@ -8,7 +8,7 @@ import shapely
 from export_samples import STOP
 from lua_robot import VERSIONS, started
 
-from democho.exporters.stock import DIMMING, adaptation
+from democho.argos.stock import DIMMING, adaptation
 from democho.mission import Mission, Wall
 
 REPORTED = np.radians([17, 50, 90, 150, 210, 270, 310, 343])

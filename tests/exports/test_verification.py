@@ -7,19 +7,19 @@ import pytest
 from export_samples import STOP, disc
 from typer.testing import CliRunner
 
+from democho.argos.verification.api import StageComparison, Verification
+from democho.argos.verification.installation import Installation, call, read_positions
+from democho.argos.verification.measures import compare
+from democho.argos.verification.summary import summarise
 from democho.cli import app
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.mission import Mission
-from democho.verification.api import Stage, Verification
-from democho.verification.argos import Installation, call, read_positions
-from democho.verification.measures import compare
-from democho.verification.summary import summarise
 
 MISSION = Mission(patches=[disc(0, 0, 0.3, colour="black")])
 
 
 def verification(argos, fast):
-    stage = Stage(120, argos, fast, compare(MISSION, argos, fast))
+    stage = StageComparison(120, argos, fast, compare(MISSION, argos, fast))
     return Verification(MISSION, Installation("3.0.0", "epuck-plugin"), 1, [stage])
 
 

@@ -3,7 +3,7 @@ import shapely
 from input_samples import DEMO_CHO, REAL, ROBOTS, SQUARE, argos, box, boxes, needs_real_files
 from PIL import Image
 
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.inputs import InputFile, load_mission, read_demonstrations, read_mission
 from democho.mission import Circle, Light, Noise, Rectangle
 

@@ -3,7 +3,7 @@ import pytest
 import shapely
 from scipy.spatial.distance import pdist
 
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.inputs import load_mission
 from democho.mission.filling import fill_region
 from democho.mission.space import free_space

@@ -2,7 +2,7 @@ import pytest
 from input_samples import FSM, REAL, needs_real_files
 
 from democho.controller import Controller, State, Transition, modules
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.inputs import load_controller
 
 OTHER = "--nstates 1 --s0 1"

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from democho import limits
-from democho.errors import InputError
+from democho.core import limits
+from democho.core.errors import InputError
 from democho.inputs import InputFile, load_mission, load_profile, read_mission
 from democho.inputs.mission_file import parse_mission, write_mission
 from democho.mission import PROFILES, Noise

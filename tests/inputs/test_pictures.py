@@ -8,11 +8,11 @@ from input_samples import REAL, needs_real_files
 from PIL import Image, ImageDraw, ImageOps
 from scipy.spatial.distance import cdist
 
-from democho.errors import InputError
+from democho.core.errors import InputError
+from democho.figures.template import draw_template
 from democho.inputs import InputFile, load_demonstrations, load_mission, read_demonstrations
-from democho.inputs.template import draw_template
 from democho.mission import Mission
-from democho.view import view_bounds
+from democho.mission.view import view_bounds
 
 AAC = load_mission("aac")
 DOTS = np.array([(0, -0.6), (0.1, -0.5), (0, 0.6), (-0.8, 0.3), (1.15, 0), (0.3, -0.6)])

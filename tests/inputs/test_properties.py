@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from input_samples import FSM, argos, boxes
 from PIL import Image
 
-from democho.controller import BEHAVIOURS, CONDITIONS, Controller, State, Transition
-from democho.errors import InputError
+from democho.controller import BEHAVIOURS, CONDITIONS, Controller, State, StateMachine, Transition
+from democho.core.errors import InputError
 from democho.inputs import InputFile, load_mission, read_controller, read_demonstrations, read_mission
 from democho.inputs.mission_file import parse_mission, write_mission
 from democho.mission import Mission
@@ -70,7 +70,7 @@ def controllers(draw):
         others = [k for k in range(count) if k != i]
         targets = draw(st.lists(st.sampled_from(others), max_size=3)) if others else []
         states.append(State(*module(BEHAVIOURS), tuple(Transition(k, *module(CONDITIONS)) for k in targets)))
-    return Controller(tuple(states))
+    return StateMachine(tuple(states))
 
 
 @seeded(40)

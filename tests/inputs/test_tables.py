@@ -5,8 +5,8 @@ import numpy as np
 import openpyxl
 import pytest
 
-from democho import limits
-from democho.errors import InputError
+from democho.core import limits
+from democho.core.errors import InputError
 from democho.inputs import InputFile, load_demonstrations, load_mission, read_demonstrations
 
 ROWS = [(1, 0.125, -0.6), (1, -0.15, -0.55), (2, 1.1, 0.05), (2, 0.0, -0.725)]

@@ -14,10 +14,11 @@ from starlette.testclient import TestClient
 from typer.testing import CliRunner
 
 from democho import InputError, compare, design, load_controller, load_mission, simulate
-from democho.apprenticeship.catalogue import METHODS, choose_settings
-from democho.assessment.judge import RANDOM_WALK, Judge
+from democho.assessment.judge import Judge
 from democho.cli import app
+from democho.controller import RANDOM_WALK
 from democho.inputs.mission_file import write_mission
+from democho.methods.registry import METHODS, choose_settings
 from democho.runs import Run
 from democho.studio.app import create_app
 from democho.studio.designs import Options

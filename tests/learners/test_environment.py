@@ -4,13 +4,13 @@ from design_samples import disc, drawn, small, swarm, white_spot
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from democho import Controller, InputError, load_mission
-from democho.apprenticeship.records import LandmarkWeights
-from democho.assessment.objectives import Scorer
+from democho.objective.features.interface import LandmarkWeights
+from democho.objective.mission_scores import Scorer
+from democho.objective.sketch import Sketch
 from democho.reinforcement.environment import Environments
 from democho.reinforcement.parallel import MissionEnv
 from democho.reinforcement.rewards import RobotFeatures
 from democho.simulation import Episodes, Simulator
-from democho.sketch import Sketch
 
 MISSION = white_spot(seconds=10)
 EXPLORE, STOP = 0, 1

@@ -3,13 +3,13 @@ import pytest
 from design_samples import white_spot
 from scipy.stats import chisquare
 
-from democho.apprenticeship.records import LandmarkWeights
+from democho.objective.features.interface import LandmarkWeights
+from democho.objective.sketch import Sketch
 from democho.reinforcement import cacla, network, rig
 from democho.reinforcement.percepts import PERCEPTS
 from democho.reinforcement.q_table import epsilon_greedy, proportional, update
 from democho.reinforcement.rewards import RobotFeatures
 from democho.simulation import Simulator
-from democho.sketch import Sketch
 
 EVEN_DRAWS = (np.arange(3000) + 0.5) / 3000
 VALUES = np.array([-3.0, 1.0, -1.0])

@@ -8,9 +8,9 @@ from typer.testing import CliRunner
 
 from democho import InputError
 from democho.cli import app
-from democho.reinforcement import hebbian, path_following, tracks
-from democho.reinforcement.lesson import DOING, EVENT
-from democho.reinforcement.path_following import Course, Scores
+from democho.lessons import hebbian, path_following, tracks
+from democho.lessons.lesson import DOING, EVENT
+from democho.lessons.path_following import Course, Scores
 
 
 def lesson(*arguments):

@@ -11,10 +11,10 @@ from learner_samples import random_network, random_table, table_policy
 from lua_robot import VERSIONS, started
 
 from democho import Controller, InputError, export, load_controller, simulate
+from democho.argos.verification.api import verify
+from democho.argos.verification.installation import find_argos
 from democho.reinforcement import cacla, q_learning, rig
 from democho.simulation import Simulator
-from democho.verification.api import verify
-from democho.verification.argos import find_argos
 from democho_sim import layout as at
 
 MISSION = white_spot(seconds=20, lights=[{"position": (0.7, 0), "intensity": 2.5}])

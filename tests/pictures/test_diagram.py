@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 import pytest
 from picture_samples import TWO_STATES
 
-from democho.controller import BEHAVIOURS, CONDITIONS, Controller, State, Transition
-from democho.controller.diagram import diagram
+from democho.controller import BEHAVIOURS, CONDITIONS, Controller, State, StateMachine, Transition
+from democho.figures.diagram import diagram
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -18,7 +18,7 @@ def dense_machine(count):
         steps = [Transition(t, CONDITIONS[(i + t) % 6], highest(CONDITIONS[(i + t) % 6])) for t in targets]
         return State(BEHAVIOURS[i % 6], highest(BEHAVIOURS[i % 6]), tuple(steps))
 
-    return Controller(tuple(map(state, range(count))))
+    return StateMachine(tuple(map(state, range(count))))
 
 
 @pytest.mark.parametrize("count", [1, 2, 4, 32])

@@ -7,11 +7,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from picture_samples import TWO_STATES, sample_mission, sample_runs
 from PIL import Image, ImageColor
 
-from democho import palette
 from democho.controller import Controller
-from democho.drawing import draw_swarms, write_animation
+from democho.figures import palette
+from democho.figures.animation import write_animation
+from democho.figures.swarms import draw_swarms
 from democho.mission import Mission
-from democho.view import light_spots, view_bounds
+from democho.mission.view import light_spots, view_bounds
 
 L_SHAPE = {"corners": [(0, 0), (3, 0), (3, 1), (1, 1), (1, 2), (0, 2)]}
 

@@ -5,10 +5,10 @@ import sys
 import pytest
 from picture_samples import TWO_STATES, chromium, sample_mission, sample_result, sample_runs
 
-from democho.apprenticeship.records import LandmarkWeights
-from democho.report import render_report
-from democho.report.charts import line_chart, weight_charts
-from democho.tradeoffs.records import Front
+from democho.methods.fronts.records import Front
+from democho.objective.features.interface import LandmarkWeights
+from democho.runs.report import render_report
+from democho.runs.report.charts import line_chart, weight_charts
 
 
 def report(mission, result):
@@ -62,7 +62,7 @@ def test_a_large_swarm_with_many_demonstrations_stays_small_and_says_what_it_lea
 
 
 def test_the_report_does_not_import_matplotlib():
-    code = "import sys, democho.report; sys.exit('matplotlib' in sys.modules)"
+    code = "import sys, democho.runs.report; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -12,11 +12,11 @@ from numba import cuda
 from simulator_samples import ATTRACTION, BUSY, CALM, HAS_GPU, PHOTOTAXIS, SIMULATED, STOP, WALK, disc, square
 
 from democho.controller import Controller
-from democho.errors import InputError
-from democho.features.landmarks import LandmarkFeatures
+from democho.core.errors import InputError
 from democho.mission import Mission, Noise
+from democho.objective.features.landmarks import LandmarkFeatures
+from democho.objective.sketch import Sketch
 from democho.simulation import Simulator, drivers
-from democho.sketch import Sketch
 from democho_sim import layout as at
 
 HAS_CUDA = SIMULATED or HAS_GPU
@@ -234,7 +234,7 @@ def test_the_kernel_compiles_to_single_precision_ptx(monkeypatch):
 
     import numba
 
-    from democho_sim import cuda_kernel
+    from democho_sim.drivers import cuda_kernel
 
     hopper = SimpleNamespace(compute_capability=(9, 0))
     monkeypatch.setattr("numba.cuda.dispatcher.get_current_device", lambda: hopper)

@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from simulator_samples import ATTRACTION, BUSY, PHOTOTAXIS, WALK, disc, square
 
-from democho.controller import BEHAVIOURS, CONDITIONS, Controller, State, Transition
+from democho.controller import BEHAVIOURS, CONDITIONS, State, StateMachine, Transition
 from democho.mission import Mission, Noise
 from democho.mission.space import open_floor, start_space
 from democho.simulation import Simulator
@@ -37,7 +37,7 @@ def controllers(draw):
         return Transition(draw(st.integers(0, len(behaviours) - 1)), condition, values(condition))
 
     behaviours = draw(st.lists(st.sampled_from(BEHAVIOURS), min_size=1, max_size=6))
-    return Controller(
+    return StateMachine(
         tuple(State(b, values(b), tuple(transition() for _ in range(draw(st.integers(0, 3))))) for b in behaviours)
     )
 

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 import democho
 from democho.cli import app
-from democho.errors import InputError
+from democho.core.errors import InputError
 from democho.inputs import load_mission
 from democho.mission import Mission
 from democho.simulation import Simulator

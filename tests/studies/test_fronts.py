@@ -5,10 +5,10 @@ import pytest
 from workbench_samples import tiny_mission
 
 from democho import Demonstration, InputError, design, load_controller
-from democho.apprenticeship.catalogue import choose_settings
-from democho.apprenticeship.simplify import size
-from democho.tradeoffs.output import plot
-from democho.tradeoffs.records import Front, Member
+from democho.methods.fronts.records import Front, Member
+from democho.methods.registry import choose_settings
+from democho.methods.simplify import size
+from democho.runs.front import plot
 
 
 def torn():

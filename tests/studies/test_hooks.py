@@ -7,12 +7,12 @@ import shapely
 from workbench_samples import RandomSearch, tiny_mission
 
 from democho import InputError, design, simulate
-from democho.apprenticeship.catalogue import choose_settings
-from democho.features.landmarks import LandmarkFeatures
-from democho.features.published import PublishedFeatures
 from democho.hooks import Hooks
+from democho.methods.registry import choose_settings
+from democho.objective.features.landmarks import LandmarkFeatures
+from democho.objective.features.published import PublishedFeatures
+from democho.objective.sketch import Sketch
 from democho.runs import Run
-from democho.sketch import Sketch
 
 
 def leftwards(mission, positions):

@@ -6,8 +6,8 @@ import shapely
 from scipy.spatial.distance import cdist
 
 from democho import InputError, load_mission
-from democho.assessment.objectives import Scorer
 from democho.inputs.mission_file import parse_mission
+from democho.objective.mission_scores import Scorer
 from democho.simulation import Episodes
 
 random = np.random.default_rng(1)

@@ -11,7 +11,7 @@ from studio_driver import COMPILATION_MS, expect
 
 from democho.inputs import load_mission
 from democho.inputs.mission_file import write_mission
-from democho.mission.model import ROBOT_RADIUS
+from democho_sim import ROBOT_RADIUS
 
 TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True, "is_mobile": True}
 

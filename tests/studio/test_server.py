@@ -12,8 +12,8 @@ import pytest
 import shapely
 from starlette.testclient import TestClient
 
-from democho.apprenticeship.catalogue import choose_settings
 from democho.inputs import load_mission
+from democho.methods.registry import choose_settings
 from democho.mission import Mission
 from democho.runs import Run
 from democho.studio import guard

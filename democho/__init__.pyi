@@ -1,0 +1,11 @@
+from .argos import export as export
+from .controller import Controller as Controller
+from .core.errors import InputError as InputError
+from .inputs import load_controller as load_controller
+from .inputs import load_demonstrations as load_demonstrations
+from .inputs import load_mission as load_mission
+from .mission import Demonstration as Demonstration
+from .mission import Mission as Mission
+from .runs.api import design as design
+from .simulation.api import simulate as simulate
+from .studies.api import compare as compare

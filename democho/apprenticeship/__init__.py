@@ -1,1 +1,0 @@
-"""From demonstrations to a controller."""

@@ -1,0 +1,33 @@
+"""The one call that writes everything."""
+
+from pathlib import Path
+
+from democho.argos.experiment import Experiment
+from democho.argos.folder import write_export
+from democho.controller import Controller
+from democho.core.errors import InputError
+from democho.inputs import load_pair
+from democho.mission import Mission
+
+
+def export(
+    mission: Mission | str | Path, controller: Controller | str | Path, out: Path | str, *, target: str = "epuck-plugin"
+) -> list[Path]:
+    """Write `out/argos/` for ARGoS and `out/robots/` for physical e-pucks, and return the files' paths.
+
+    `mission` may be a shipped name or a file, and `controller` an fsm-config string, a file or a run folder.
+    A learned policy has no `robots/`.
+    """
+    mission, controller = load_pair(mission, controller)
+    experiment = Experiment(mission, controller, target)
+    files = experiment.files()
+    if controller.fsm_config:
+        from democho.argos.plan import arena_plan  # matplotlib is slow to import
+
+        files["robots/arena-plan.pdf"] = arena_plan(mission)
+    elif Path(out, "robots", "automode.xml").exists():
+        raise InputError(
+            f"{out} holds another controller's files for e-pucks, and a learned policy has none to replace them. "
+            "Choose another folder."
+        )
+    return write_export(Path(out), files)

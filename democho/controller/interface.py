@@ -1,0 +1,25 @@
+"""What every kind of controller offers."""
+
+from typing import ClassVar, Protocol, runtime_checkable
+
+from democho.controller.machine import StateMachine
+
+
+@runtime_checkable
+class Controller(Protocol):
+    """A state machine or a learned policy. Every robot runs its own copy. `str` gives the text of its file."""
+
+    file_name: ClassVar[str]  # in a run folder
+
+    @property
+    def fsm_config(self) -> str | None:
+        """AutoMoDe's string, or None if AutoMoDe cannot run it."""
+
+    @property
+    def state_names(self) -> list[str]:
+        """What a robot does in each of the states that a replay shows."""
+
+    @staticmethod
+    def parse(text: str) -> StateMachine:
+        """Read an fsm-config string."""
+        return StateMachine.parse(text)

@@ -1,5 +1,0 @@
-"""Cues that make a sketch reachable: floor patches and a light, which a lab can build."""
-
-from democho.cues.advice import Advice, advise
-
-__all__ = ["Advice", "advise"]

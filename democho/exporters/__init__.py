@@ -1,5 +1,0 @@
-"""Write a controller out for ARGoS and for physical e-pucks."""
-
-from democho.exporters.api import export
-
-__all__ = ["export"]

@@ -1,0 +1,60 @@
+"""Robots in an arena."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from democho.figures import palette
+from democho.figures.arena import draw_arena
+from democho.mission import Mission
+from democho.mission.view import view_bounds
+from democho_sim import ROBOT_RADIUS
+
+PANEL_INCHES = 3.4
+TITLE_INCHES = 0.4
+
+
+def draw_robots(
+    axes: Axes, positions: ArrayLike, *, colour: str | Sequence[str] = palette.ROBOT, alpha: float | None = None
+) -> EllipseCollection:
+    """Draw robots to scale. `positions` is (robots, 2), or (runs, robots, 2) for runs laid faintly over each other."""
+    points = np.asarray(positions, dtype=float)
+    runs = math.prod(points.shape[:-2])
+    discs = EllipseCollection(
+        2 * ROBOT_RADIUS,
+        2 * ROBOT_RADIUS,
+        0,
+        units="xy",
+        offsets=points.reshape(-1, 2),
+        offset_transform=axes.transData,
+        facecolors=colour,
+        edgecolors="white",
+        linewidths=0.5 if runs == 1 else 0,
+        alpha=max(runs, 1) ** -0.4 if alpha is None else alpha,
+        zorder=3,
+    )
+    axes.add_collection(discs, autolim=False)
+    return discs
+
+
+def draw_swarms(
+    mission: Mission, panels: Mapping[str, ArrayLike], *, colours: Mapping[str, str] | None = None, columns: int = 3
+) -> Figure:
+    """One titled arena for each panel, with its robots as for `draw_robots`. `colours` are by title."""
+    count = max(len(panels), 1)
+    columns = min(columns, count)
+    rows = math.ceil(count / columns)
+    left, bottom, right, top = view_bounds(mission)
+    height = PANEL_INCHES * np.clip((top - bottom) / (right - left), 0.3, 1.5) + TITLE_INCHES
+    figure = Figure(figsize=(PANEL_INCHES * columns, height * rows), dpi=150, layout="constrained")
+    for place, (title, positions) in enumerate(panels.items() or [("", np.empty((0, 2)))], start=1):
+        axes = figure.add_subplot(rows, columns, place)
+        draw_arena(axes, mission)
+        draw_robots(axes, positions, colour=(colours or {}).get(title, palette.ROBOT))
+        axes.set_title(title, fontsize=10, color=palette.INK, parse_math=False)
+    return figure

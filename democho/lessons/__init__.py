@@ -1,0 +1,1 @@
+"""Single robots that learn, to watch. Nothing else depends on them."""

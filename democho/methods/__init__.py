@@ -1,0 +1,1 @@
+"""The ways to design a controller, the evaluator that they share, and the registry above them."""

@@ -1,0 +1,182 @@
+"""The learners inside the apprenticeship loop, in the place of a search for a state machine."""
+
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from democho.controller.policy import Policy
+from democho.methods.evaluator import Evaluator, Measurements, Metric
+from democho.methods.method import Method
+from democho.methods.records import Progress, Settings
+from democho.optimisers import Trial
+from democho.optimisers.interface import search_seeds
+from democho.reinforcement import cacla, network, q_learning, rig
+from democho.reinforcement.ledger import Ledger
+from democho.reinforcement.percepts import REPERTOIRE, SITUATIONS
+from democho.reinforcement.policies import NetworkPolicy, TablePolicy, as_rows
+from democho.reinforcement.rewards import Reward, RobotFeatures
+from democho.reinforcement.rig import Array, Batch
+
+COPIES = 4  # that learn side by side and are then averaged, however many threads there are
+ITERATIONS = 4
+CHECKS = 5  # of the policy without exploration, in each iteration
+CHECKING = 0.15  # their share of the budget
+LEAST_ITERATION = 200
+ROBOT_TICKS_AT_A_TIME = 30_000  # between looks for Ctrl-C
+
+
+class Learner(Method):
+    """Each iteration fits weights to the policies so far, and learning goes on under the new reward.
+
+    The policy that is kept is the one that came nearest the sketch when it was checked.
+    """
+
+    def __init__(self, evaluator: Evaluator, settings: Settings) -> None:
+        super().__init__(evaluator, settings)
+        self._features = RobotFeatures(evaluator.sketch)
+        self._metric = Metric(lambda episodes: self._features.compare(episodes.snapshots), evaluator.sketch.times)
+        self._learned = self.initial()
+        self.best, self._least_mismatch = self.policy(self._learned), np.inf
+
+    @staticmethod
+    def least_budget(iterations: int, least_search: int) -> int:
+        return iterations * LEAST_ITERATION
+
+    def initial(self) -> Array:
+        """All that is learned, before anything is."""
+        raise NotImplementedError
+
+    def renewed(self, learned: Array) -> Array:
+        """What the next iteration starts from."""
+        return learned
+
+    def policy(self, learned: Array) -> Policy:
+        raise NotImplementedError
+
+    def learner(self, batch: Batch, learned: Array, spent: float) -> Callable[[Ledger], Callable[[int], None]]:
+        """Given a ledger, a function that runs the batch until a tick. `spent` is the share of the budget."""
+        raise NotImplementedError
+
+    def run(self) -> Iterator[Progress]:
+        count = self.settings.iterations or ITERATIONS
+        runs, capacity = int(CHECKING * self.left / (count * CHECKS + 1)), self.evaluator.simulator.capacity
+        seeds = self._seeds(runs - runs % capacity or runs)
+        policies = [self._check(seeds)[1:]]
+        self.learn_weights(self._features, policies)
+        self._compile()
+        for iteration in range(count):
+            reward, checks = self._features.reward(self.weights, per_robot=True), []
+            for check in range(CHECKS):
+                episodes = self.left // ((count - iteration) * CHECKS - check) - len(seeds)
+                for _ in self._practise(reward, episodes):
+                    yield self.progress(f"Learning, iteration {iteration + 1} of {count}")
+                checks.append(self._check(seeds))
+            policies.append(min(checks, key=lambda measurements: measurements[0])[1:])
+            self.learn_weights(self._features, policies)
+            self._learned = self.renewed(self._learned)
+        yield self.progress("Done")
+
+    def _compile(self) -> None:
+        """In this thread, which Ctrl-C can interrupt."""
+        _, ledger = self._features.reward(self.weights).ledgers(1)[0]
+        self.learner(rig.start(self.evaluator.simulator, [0]), self._learned.copy(), 0)(ledger)(0)
+
+    def _seeds(self, count: int) -> list[int]:
+        return search_seeds(self.random, count)
+
+    def _check(self, seeds: list[int]) -> Measurements:
+        """The present policy's mean mismatch and features."""
+        policy = self.policy(self._learned)
+        mean = self.evaluator.measure([Trial(policy, seed) for seed in seeds], self._metric).mean(0)
+        if mean[0] < self._least_mismatch:
+            self.best, self._least_mismatch = policy, mean[0]
+        return mean
+
+    def _practise(self, reward: Reward, episodes: int) -> Iterator[None]:
+        """What a round learns is all that the journal needs in order to skip it."""
+        size = COPIES * self.evaluator.simulator.capacity
+        for first in range(0, episodes, size):
+            seeds = self._seeds(min(size, episodes - first))
+            take = partial(self._round, reward, seeds)
+            self._learned = self.evaluator.spend(len(seeds), [Trial(self.best, seeds[0])], take).reshape(
+                self._learned.shape
+            )
+            yield
+
+    def _round(self, reward: Reward, seeds: list[int]) -> Measurements:
+        simulator, spent = self.evaluator.simulator, self.evaluator.episodes / self.settings.budget
+        shares = np.array_split(seeds, -(-len(seeds) // simulator.capacity))
+        copies, cancelled = np.stack([self._learned] * len(shares)), threading.Event()
+
+        def learn(copy: Array) -> None:
+            own = shares[copy[0]]
+            under, tick = self.learner(rig.start(simulator, own), copies[copy[0]], spent), 0
+            for end, ledger in reward.ledgers(len(own)):
+                run_until = under(ledger)
+                while tick < end and not cancelled.is_set():
+                    run_until(tick := min(end, tick + ROBOT_TICKS_AT_A_TIME // simulator.mission.robots))
+
+        simulator.share_out(learn, list(np.arange(len(shares))[:, None]), cancelled)
+        return copies.mean(0).reshape(1, -1)
+
+
+def _between(first: float, last: float, spent: float) -> float:
+    """Geometrically."""
+    return first * (last / first) ** spent
+
+
+class QLearning(Learner):
+    PERIOD, DISCOUNT = 30, 0.9
+    HOPE = 0.3  # added to every value when the reward changes, so that neglected behaviours are tried in earnest
+    RATES, EPSILONS = (1.5e-3, 2e-4), (0.25, 0.02)  # at the start of the budget, and at its end
+
+    def initial(self) -> Array:
+        return np.zeros((SITUATIONS, len(REPERTOIRE)), np.float32)
+
+    def renewed(self, learned: Array) -> Array:
+        return learned + np.float32(self.HOPE)
+
+    def policy(self, learned: Array) -> Policy:
+        return TablePolicy(period=self.PERIOD, weights=as_rows(learned))
+
+    def power(self, spent: float) -> int:
+        return 0
+
+    def learner(self, batch: Batch, learned: Array, spent: float) -> Callable[[Ledger], Callable[[int], None]]:
+        rate, epsilon = _between(*self.RATES, spent), _between(*self.EPSILONS, spent)
+        rules = q_learning.Rules(self.PERIOD, rate, self.DISCOUNT, epsilon, self.power(spent))
+        return partial(q_learning.learner, rig.rig_of(batch, by_wheels=False), learned, rules=rules)
+
+
+class ProportionalQLearning(QLearning):
+    POWERS = (4, 32)
+
+    def power(self, spent: float) -> int:
+        return round(_between(*self.POWERS, spent))
+
+
+class Cacla(Learner):
+    VARIANT, PERIOD, DISCOUNT = cacla.TD_ERROR, 3, 0.98
+    ACTOR_RATES, CRITIC_RATE, DEVIATIONS = (1.5e-3, 4e-4), 1e-4, (0.7, 0.3)
+
+    def initial(self) -> Array:
+        random = np.random.default_rng(self.random.getrandbits(64))
+        return np.stack([network.random_weights(random) for _ in ("actor", "critic")])
+
+    def policy(self, learned: Array) -> Policy:
+        return NetworkPolicy(period=self.PERIOD, weights=as_rows(learned[0]))
+
+    def learner(self, batch: Batch, learned: Array, spent: float) -> Callable[[Ledger], Callable[[int], None]]:
+        rate, deviation = _between(*self.ACTOR_RATES, spent), _between(*self.DEVIATIONS, spent)
+        rules = cacla.Rules(self.PERIOD, rate, self.CRITIC_RATE, self.DISCOUNT, deviation, self.VARIANT)
+        return partial(cacla.learner, rig.rig_of(batch, by_wheels=True), learned, rules=rules)
+
+
+class LookaheadCacla(Cacla):
+    VARIANT = cacla.LOOKAHEAD
+
+
+class RewardCacla(Cacla):
+    VARIANT = cacla.REWARD

@@ -1,0 +1,45 @@
+"""What a design is told, and what it tells."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import Field
+
+from democho.controller import Controller
+from democho.core.limits import LEAST_BUDGET, MOST_BUDGET
+from democho.core.record import Record
+from democho.objective.features.interface import LandmarkWeights
+
+
+class Settings(Record):
+    """With the mission, all that decides the controller."""
+
+    method: str = "democho"
+    optimizer: str = "race"
+    seed: int = Field(ge=0)
+    budget: int = Field(ge=LEAST_BUDGET, le=MOST_BUDGET)  # episodes
+    iterations: int | None = Field(
+        default=None, ge=1, le=1000
+    )  # of apprenticeship learning; by default, the method's own
+    width: int = Field(default=384, ge=16)  # about how many episodes are simulated at a time
+    depth: int = Field(default=1, ge=1)  # how many seeds a race gives a candidate at once
+    device: str = "cpu"
+    front: Literal["stages", "robustness"] | None = None  # what NSGA-II trades off, after the design
+    hooks: str | None = None  # the label of the user's own functions
+
+
+class Iteration(Record):
+    episodes: int  # spent so far
+    margin: float | None  # by which the demonstrations beat every controller so far, under the new weights
+    distance: float | None  # from the demonstrations' mean features to the nearest controller's
+    controller: str | None  # the best so far, as an fsm-config string; a learned policy has none
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str  # in plain words
+    episodes: int
+    budget: int
+    best: Controller  # what stopping now would keep
+    iterations: tuple[Iteration, ...]
+    weights: tuple[LandmarkWeights, ...]

@@ -1,5 +1,0 @@
-"""report.html, and the figures that it shares with the studio."""
-
-from democho.report.page import render_report
-
-__all__ = ["render_report"]

@@ -1,0 +1,94 @@
+"""The report as one page that needs no other file."""
+
+import base64
+import io
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from numpy.typing import NDArray
+
+from democho.controller import Controller
+from democho.figures import palette
+from democho.figures.diagram import diagram
+from democho.methods.fronts.records import Front
+from democho.mission import Mission
+from democho.mission.replay import Replay
+from democho.mission.view import light_spots
+from democho.runs.report.charts import line_chart, weight_charts
+from democho.runs.report.scene import scene
+from democho.runs.result import Result
+
+STATIC = Path(__file__).with_name("static")
+SCRIPTS = ("dom", "geometry", "arena", "replay", "player", "figures")  # each after those that it imports
+
+
+def render_report(
+    mission: Mission, result: Result, positions: NDArray[Any], replay: Replay, controller: Controller | None = None
+) -> str:
+    """`positions` has the shape (runs, stages, robots, 2). It and `replay` come from seeds the search never saw.
+
+    `controller` is needed for a learned policy, which the result does not hold.
+    """
+    page = templates().get_template("report.html")
+    shown = figures(mission, result, positions, replay, controller)
+    return page.render(shown, front=result.front and _front_plot(result.front), style=_style(), script=_script())
+
+
+def figures(
+    mission: Mission, result: Result, positions: NDArray[Any], replay: Replay, controller: Controller | None = None
+) -> dict[str, Any]:
+    """All that the macros in sections.html need."""
+    controller = controller or Controller.parse(result.controller or "")
+    times = [match.time for match in result.assessment.stages] or [mission.seconds]
+    return {
+        "mission": mission,
+        "result": result,
+        "reason": result.assessment.reason,
+        "scene": scene(mission, times, positions, replay),
+        "diagram": Markup(diagram(controller, dark=not light_spots(mission))),
+        "weights": weight_charts(result.weights),
+        "margin": line_chart([iteration.margin for iteration in result.iterations]),
+        "distance": line_chart([iteration.distance for iteration in result.iterations]),
+    }
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("democho.runs.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "cm": lambda length: f"{length:.1f}\N{NO-BREAK SPACE}cm",
+        "share": "{:.0%}".format,
+        "number": lambda value: f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}",
+    }
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment
+
+
+def _front_plot(front: Front) -> str:
+    """A PNG, in base64."""
+    from democho.runs.front import plot
+
+    stream = io.BytesIO()
+    plot(front).savefig(stream, format="png", dpi=160)
+    return base64.b64encode(stream.getvalue()).decode()
+
+
+def _style() -> Markup:
+    sheets = [(STATIC / name).read_text("utf-8") for name in ("base.css", "figures.css", "report.css")]
+    return Markup("\n".join([palette.css(), *sheets]))
+
+
+def _script() -> Markup:
+    """The modules as one, since a page opened from disk cannot import."""
+    source = "\n".join((STATIC / f"{name}.js").read_text("utf-8") for name in SCRIPTS)
+    return Markup(re.sub(r"^import .*\n", "", source, flags=re.MULTILINE))

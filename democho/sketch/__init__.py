@@ -1,5 +1,0 @@
-"""What the demonstrations ask for, and how far a swarm is from it."""
-
-from democho.sketch.stages import Sketch, Stage
-
-__all__ = ["Sketch", "Stage"]

@@ -1,0 +1,154 @@
+"""The driver for small swarms: a group is one robot, and its lanes are different episodes. Every pair is looked at."""
+
+import numpy as np
+
+from democho_sim import layout as at
+from democho_sim.compilation import compiled, stage
+from democho_sim.drivers import steps
+from democho_sim.drivers.state import Batch, Setup, Swarms, new_swarms
+from democho_sim.layout import RADIUS, World
+from democho_sim.stages import light, messages, proximity
+from democho_sim.stages.maths import BITS, lowest_bit
+from democho_sim.vectors.emitters import WIDTH
+from democho_sim.vectors.primitives import Array, Rows, anywhere, held, most, real, rows, slot, where, word, words
+
+MOST_ROBOTS = 32  # a word has a bit for each
+
+
+class SmallSwarms(Batch):
+    """Up to WIDTH episodes."""
+
+    def __init__(self, world: World, setup: Setup) -> None:
+        super().__init__(world, setup)
+        episodes, robots, _ = setup.poses.shape
+        numbers = np.arange(robots).repeat(WIDTH).reshape(robots, WIDTH)
+        # Spare lanes repeat the first ones.
+        self.swarms = new_swarms(
+            world, setup, np.arange(WIDTH) % episodes, numbers, at.MOST_NEAR_PEERS, scratch=3 * robots
+        )
+
+    def advance(self, ticks: int) -> None:
+        advance(self.world, self.swarms, self.tick, ticks, self.needs)
+        self.tick += ticks
+
+    def read(self, first_row: int, count: int = 1) -> Array:
+        return self.swarms.robots[:, first_row : first_row + count, : len(self.setup.seeds)].transpose(2, 0, 1)
+
+
+@compiled
+def advance(world: World, swarms: Swarms, first_tick: int, ticks: int, needs: int) -> None:
+    for tick in range(first_tick, first_tick + ticks):
+        steps.act(world, swarms, tick, needs)
+        sense(world, swarms, tick, needs)
+        steps.decide(swarms, tick, needs)
+
+
+@stage
+def sense(world: World, swarms: Swarms, tick: int, needs: int) -> None:
+    if needs & at.NEEDS_MESSAGES:
+        if tick % messages.LINK_TICKS == 0:
+            _link(world, swarms)
+        _look_at_pairs(swarms, True)
+    else:
+        _look_at_pairs(swarms, False)
+    if needs & at.NEEDS_LIGHT and tick % light.SHADOW_TICKS == 0:
+        _cast_shadows(world, swarms.robots)
+    _meet_near_peers(swarms)
+    steps.sense_surroundings(world, swarms, needs)
+
+
+@stage
+def _look_at_pairs(swarms: Swarms, talking: bool) -> None:
+    """Give each robot a bit for every near peer, and if they are talking, the sum of their messages."""
+    robots, episode = swarms.robots, rows(swarms.episodes, 0)
+    limit, reach = messages.arrival_limit(episode), episode[at.MESSAGE_RANGE]
+    for i in range(len(robots)):
+        robot = rows(robots, i)
+        x, y, dice, links = robot[at.X], robot[at.Y], words(robot)[at.DICE], words(robot)[at.LINKS]
+        near, heard, sum_x, sum_y = word(0), real(0.0), real(0.0), real(0.0)
+        for j in range(i):
+            peer = rows(robots, j)
+            dx, dy = peer[at.X] - x, peer[at.Y] - y
+            square = dx * dx + dy * dy
+            close = square < proximity.PEER_REACH**2
+            near = where(close, near | BITS[j], near)
+            words(peer)[at.NEAR] = where(close, words(peer)[at.NEAR] | BITS[i], words(peer)[at.NEAR])
+            if talking:
+                linked, weight = ((links & BITS[j]) != 0) & (square < reach * reach), messages.signal_weight(square)
+                got, sent = messages.arrivals(dice, words(peer)[at.DICE], limit)
+                heard, sum_x, sum_y = messages.add(linked & got, heard, sum_x, sum_y, dx, dy, weight)
+                messages.note(peer, linked & sent, dx, dy, -weight)
+        words(robot)[at.NEAR], robot[at.HEARD], robot[at.SIGNAL_X], robot[at.SIGNAL_Y] = near, heard, sum_x, sum_y
+    if talking:
+        for i in range(len(robots)):
+            messages.receive(rows(robots, i))
+
+
+@stage
+def _meet_near_peers(swarms: Swarms) -> None:
+    """Every robot's first near peer, then every second one, and so on."""
+    episode, busy, count = rows(swarms.episodes, 0), swarms.busy, 0
+    for i in range(len(swarms.robots)):
+        proximity.begin(rows(swarms.robots, i))
+        busy[count], swarms.contacts[i] = i, 0
+        count += _aim_at_next(rows(swarms.robots, i))
+    for _ in range(at.MOST_NEAR_PEERS):
+        remaining = 0
+        for index in range(count):
+            i = busy[remaining] = busy[index]
+            robot = rows(swarms.robots, i)
+            near = words(robot)[at.NEAR]
+            words(robot)[at.NEAR] = near & (near - 1)
+            contacts, peer = swarms.contacts[i], held(robot, at.AIM)
+            swarms.contacts[i] = proximity.meet_peer(robot, episode, contacts, near != 0, swarms.bodies, peer)
+            remaining += _aim_at_next(robot)
+        count = remaining
+
+
+@stage
+def _aim_at_next(robot: Rows) -> bool:
+    near = words(robot)[at.NEAR]
+    words(robot)[at.AIM] = slot(where(near != 0, lowest_bit(near), 0))
+    return anywhere(near != 0)
+
+
+@stage
+def _cast_shadows(world: World, robots: Array) -> None:
+    for i in range(len(robots)):
+        robot = rows(robots, i)
+        x, y, shaded = robot[at.X], robot[at.Y], light.wall_shadows(robot, world)
+        for k in range(len(world.lights)):
+            ux, uy, length = light.sunward(robot, world.lights, k)
+            for j in range(len(robots)):
+                peer = rows(robots, j)
+                hidden = light.casts_shadow(peer[at.X] - x, peer[at.Y] - y, ux, uy, length)
+                shaded = where(hidden, shaded | (1 << k), shaded)
+        words(robot)[at.SHADED] = shaded
+
+
+@stage
+def _link(world: World, swarms: Swarms) -> None:
+    """Give each robot a bit for every earlier one that is in range and in sight."""
+    robots, offsets = swarms.robots, rows(swarms.scratch, 0)
+    reach = rows(swarms.episodes, 0)[at.MESSAGE_RANGE] + messages.LINK_MARGIN
+    squares = 2 * len(robots)
+    for i in range(len(robots)):
+        robot, links = rows(robots, i), word(0)
+        for j in range(i):
+            peer = rows(robots, j)
+            dx, dy = peer[at.X] - robot[at.X], peer[at.Y] - robot[at.Y]
+            ij = dx * dx + dy * dy
+            offsets[2 * j], offsets[2 * j + 1], offsets[squares + j] = dx, dy, ij
+            links = where(ij < reach * reach, links | BITS[j], links)
+            theirs = words(peer)[at.LINKS]
+            # In a thin triangle, the robot opposite the longest side stands in its way.
+            for k in range(j):
+                ex, ey, ik = offsets[2 * k], offsets[2 * k + 1], offsets[squares + k]
+                area, jk = dx * ey - dy * ex, ij + ik - 2.0 * (dx * ex + dy * ey)
+                longest = most(most(ij, ik), jk)
+                blocked = where(area * area < longest * RADIUS**2, longest, -1.0)
+                links = where(blocked == ij, links & ~word(BITS[j]), links)
+                links = where(blocked == ik, links & ~word(BITS[k]), links)
+                theirs = where(blocked == jk, theirs & ~word(BITS[k]), theirs)
+            words(peer)[at.LINKS] = theirs
+        words(robot)[at.LINKS] = links & ~messages.behind_walls(robot, world.screens, offsets, 0, i)

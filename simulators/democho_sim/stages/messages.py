@@ -1,0 +1,97 @@
+"""Sense peers by range and bearing.
+
+Now and then a driver links the robots that are in sight and about in range. In every tick, each link that is in range
+may carry a message.
+"""
+
+from democho_sim import layout as at
+from democho_sim.compilation import stage
+from democho_sim.layout import RADIUS, Edges
+from democho_sim.stages.maths import BITS, cell
+from democho_sim.vectors.primitives import (
+    Mask,
+    Real,
+    Rows,
+    Word,
+    anywhere,
+    gather,
+    inverse,
+    inverse_sqrt,
+    least,
+    most,
+    where,
+    word,
+)
+
+ELEVATION = 0.052
+LINK_TICKS = 24
+LINK_MARGIN = 0.15  # peers this far out of range are linked too, as they may come into it
+
+
+@stage
+def arrival_limit(episode: Rows) -> Word:
+    """A message arrives if a random word is below this."""
+    return word(least(1.0 - episode[at.MESSAGE_LOSS], 1 - 2.0**-24) * 2.0**24) << 8
+
+
+@stage
+def arrivals(later_dice: Word, earlier_dice: Word, limit: Word) -> tuple[Mask, Mask]:
+    """Whether a message reaches each of two robots. The sum and the difference of their dice are independent."""
+    return later_dice + earlier_dice < limit, later_dice - earlier_dice < limit
+
+
+@stage
+def signal_weight(square: Real) -> Real:
+    """What turns an offset of this squared length into unit vector / (1 + range), with range in cm less 7."""
+    square = most(square, (2 * RADIUS - 0.001) ** 2)
+    return inverse(square * (100.0 - 6.0 * inverse_sqrt(square)))
+
+
+@stage
+def add(arrived: Mask, heard: Real, x: Real, y: Real, dx: Real, dy: Real, weight: Real) -> tuple[Real, Real, Real]:
+    """Add a message from an offset to a count and a sum."""
+    weight = where(arrived, weight, 0.0)
+    return heard + where(arrived, 1.0, 0.0), x + dx * weight, y + dy * weight
+
+
+@stage
+def note(robot: Rows, arrived: Mask, dx: Real, dy: Real, weight: Real) -> None:
+    """Add a message to a robot's own count and sum."""
+    total = add(arrived, robot[at.HEARD], robot[at.SIGNAL_X], robot[at.SIGNAL_Y], dx, dy, weight)
+    robot[at.HEARD], robot[at.SIGNAL_X], robot[at.SIGNAL_Y] = total
+
+
+@stage
+def receive(robot: Rows) -> None:
+    """Turn the sum of this tick's messages into the robot's frame."""
+    cos, sin, x, y = robot[at.COS], robot[at.SIN], robot[at.SIGNAL_X], robot[at.SIGNAL_Y]
+    robot[at.SIGNAL_X], robot[at.SIGNAL_Y] = x * cos + y * sin, y * cos - x * sin
+
+
+@stage
+def stands_between(dx: Real, dy: Real, peer_x: Real, peer_y: Real) -> Mask:
+    """Whether a robot at the first offset hides one at the second. It hides neither itself nor from itself."""
+    across, square = dx * peer_y - dy * peer_x, peer_x * peer_x + peer_y * peer_y
+    inside = dx * (peer_x - dx) + dy * (peer_y - dy) > 0.0  # the circle on the line as diameter
+    return inside & (across * across < square * RADIUS**2)
+
+
+@stage
+def behind_walls(robot: Rows, screens: Edges, offsets: Rows, first_peer: int, peers: int) -> Word:
+    """A bit for each of up to 32 peers that a wall hides. Peer k is at `offsets[2 * k]`, `offsets[2 * k + 1]`."""
+    x, y = robot[at.X], robot[at.Y]
+    first, edges, _, _ = gather(screens.cells, cell(screens.grid, x, y))
+    hidden, edge = word(0), 0
+    while anywhere(edges > edge):
+        ax, ay, ex, ey = gather(screens.edges, word(where(edges > edge, first + edge, 0.0)))
+        ax, ay = ax - x, ay - y
+        # A peer is hidden if its offset is u·a + v·(a + e), with u and v positive and their sum above 1.
+        area = ax * ey - ay * ex
+        per_area = where((edges > edge) & (area != 0.0), 1.0 / area, 0.0)
+        ax, ay, ex, ey = ax * per_area, ay * per_area, ex * per_area, ey * per_area
+        for k in range(peers):
+            dx, dy = offsets[2 * (first_peer + k)], offsets[2 * (first_peer + k) + 1]
+            v, total = ax * dy - ay * dx, dx * ey - dy * ex
+            hidden = where(least(v, total - most(v, 1.0)) > 0.0, hidden | BITS[k], hidden)
+        edge += 1
+    return hidden
