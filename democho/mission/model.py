@@ -5,11 +5,11 @@ from typing import Any, Literal, Self
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from democho.core import limits
 from democho.core.record import Record
+from democho.mission.demonstration import Demonstration
 from democho.mission.noise import Noise
 from democho.mission.shapes import Angle, Coordinate, Length, Outline, Patch, Place, Point, Shape, box
 from democho_sim import TICKS_PER_SECOND
@@ -73,18 +73,6 @@ class FloorImage(Record):
     png: str = Field(max_length=limits.FLOOR_IMAGE_CHARACTERS)  # base64, so that a mission is one file
     size: tuple[Length, Length]
     centre: Point = (0, 0)
-
-
-class Demonstration(Record):
-    """Where the swarm should be at a time. There need not be one point per robot."""
-
-    points: tuple[Point, ...] = Field(min_length=1, max_length=limits.MARKS, fail_fast=True)
-    time: float | None = Field(default=None, gt=0)  # seconds; the end if absent
-
-    @property
-    def positions(self) -> NDArray[np.float64]:
-        """Shape (points, 2)."""
-        return np.array(self.points)
 
 
 class Objective(Record):

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from democho.core.geometry import Points
 from democho.hooks import OwnLandmarks
 from democho.mission import Mission
+from democho.mission.paint import marks_of
 from democho.objective.sketch.grid import FloorGrid
 from democho.objective.sketch.places import ways_to
 from democho.objective.sketch.points import ROOMY, as_swarm
@@ -89,7 +90,7 @@ class Sketch:
         marks: dict[float, list[Points]] = {}
         for demonstration in mission.demonstrations:
             tick = max(1, round((demonstration.time or mission.seconds) * TICKS_PER_SECOND))
-            marks.setdefault(tick / TICKS_PER_SECOND, []).append(demonstration.positions)
+            marks.setdefault(tick / TICKS_PER_SECOND, []).append(marks_of(demonstration, mission))
         self.stages = [
             Stage(time, [as_swarm(m, mission.robots, self.grid) for m in marks[time]], self.grid)
             for time in sorted(marks)
