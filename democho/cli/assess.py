@@ -26,7 +26,7 @@ def assess(
 ) -> None:
     """Give the verdict for positions from anywhere, such as a lab's tracker."""
     from democho.assessment.tracked import assess_tracked
-    from democho.cli.outcome import print_verdict
+    from democho.cli.verdict import print_verdict
     from democho.inputs import load_mission
     from democho.inputs.tracks import Tracks
 

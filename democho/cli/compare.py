@@ -73,7 +73,7 @@ def _log(step: "Step", began: float, scheduler: str | None) -> None:
 
 
 def _print_results(results: "Results") -> None:
-    from democho.cli.outcome import print_paragraphs
+    from democho.cli.verdict import print_paragraphs
     from democho.mission.summary import printable
 
     for task in results.study.tasks:

@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-import textwrap
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bar
 
-from democho.assessment import Assessment
+from democho.cli.verdict import print_paragraphs, print_variations, print_verdict
 from democho.core.errors import InputError
 from democho.methods.cues import advise
 from democho.methods.preparation import prepare
@@ -21,7 +20,6 @@ from democho.mission import Mission
 from democho.objective.sketch import Sketch
 from democho.runs import Run
 
-VERDICT_COLOURS = {"matched": "green", "partly matched": "yellow", "not matched": "red"}
 LOG_LINES = 5
 WITHOUT_CUES = "without-cues"
 
@@ -101,17 +99,6 @@ def _log(steps: Iterator[Progress], budget: int) -> None:
             typer.echo(f"{progress.stage}: {done:.0%}, about {left:.0f} s left", err=True)
 
 
-def print_verdict(assessment: Assessment) -> None:
-    if verdict := assessment.verdict:
-        typer.secho(f"Verdict: {verdict}", fg=VERDICT_COLOURS[verdict], bold=True)
-        print_paragraphs(*assessment.summary, assessment.reason and f"Likely reason: {assessment.reason}")
-
-
-def print_paragraphs(*paragraphs: str | None, err: bool = False) -> None:
-    for paragraph in filter(None, paragraphs):
-        typer.echo(textwrap.fill(paragraph, 100, initial_indent="  ", subsequent_indent="  "), err=err)
-
-
 def _print_result(run: Run) -> None:
     result = run.result
     assert result
@@ -121,8 +108,7 @@ def _print_result(run: Run) -> None:
         print_paragraphs("`democho design --suggest-cues` adds them.")
     if run.mission.objective and not run.settings.hooks:
         typer.echo(f"Objective ({run.mission.objective.kind}): {assessment.objective:g}")
-    typer.echo("Under other conditions:")
-    print_paragraphs(*_variations(assessment))
+    print_variations(assessment)
     typer.echo("Controller:")
     print_paragraphs(*result.description)
     if result.front:
@@ -135,11 +121,3 @@ def _print_result(run: Run) -> None:
         typer.echo("Beside it are controller.fsm, argos/ for ARGoS, and robots/ for e-pucks.")
     else:
         typer.echo("Beside it are policy.json, and argos/ for ARGoS. Physical e-pucks cannot run a learned policy.")
-
-
-def _variations(assessment: Assessment) -> Iterator[str]:
-    for variation in assessment.variations:
-        parts = [f"{variation.match.verdict}, {variation.match.distance_cm:.0f} cm"] if variation.match else []
-        if variation.objective is not None:
-            parts.append(f"objective {variation.objective:g}")
-        yield f"{variation.name}: {', '.join(parts)}"

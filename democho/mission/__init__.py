@@ -1,7 +1,7 @@
 """What a swarm is asked to do, and where. Lengths are metres, angles are degrees counter-clockwise, y points up."""
 
 from democho.mission.demonstration import Area, Demonstration, Stroke
-from democho.mission.model import Arena, Demonstration, FloorImage, Light, Mission, Objective, Wall
+from democho.mission.model import Arena, FloorImage, Light, Mission, Objective, Wall
 from democho.mission.noise import PROFILES, Noise
 from democho.mission.shapes import Circle, CirclePatch, Patch, Polygon, PolygonPatch, Rectangle, RectanglePatch, Shape
 
