@@ -1,6 +1,6 @@
 """What every set of features offers."""
 
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,8 +32,11 @@ def nearness(distance: Vectors, scale: float) -> Vectors:
 
 
 class LandmarkWeights(Record):
-    """One block of the learned weights. A positive weight pays for being near the landmark."""
+    """The learned weights of one landmark at one time."""
 
-    landmark: str  # in plain words, such as "black patch" or "nearest robot"
+    landmark: str  # in plain words, such as "black floor" or "nearest robot"
     time: float  # seconds into the run
-    weights: tuple[float, ...]  # from the nearest robot to the farthest
+    # As "ranks", what nearness is worth, from the nearest robot to the farthest. As "gaps", the cost of falling
+    # short of the target and the cost of going over it.
+    weights: tuple[float, ...]
+    kind: Literal["ranks", "gaps"] = "ranks"
