@@ -21,10 +21,10 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 
 from democho.argos.experiment import Experiment
-from democho.argos.folder import write_export
 from democho.argos.verification.installation import call, find_argos, read_positions, run_in_argos
 from democho.argos.verification.measures import Difference, compare
 from democho.controller import Controller
+from democho.core.outputs import OutputFolder
 from democho.inputs import load_mission
 from democho.mission import Mission
 
@@ -63,7 +63,7 @@ def run_automode(case: Case, library: Path, threads: int, runs: int = RUNS) -> n
     loop_functions = f'<loop_functions library={quoteattr(str(library.resolve()))} label="final_positions"/>'
     files["robots/automode.xml"] = str(files["robots/automode.xml"]).replace("<arena ", f"{loop_functions}<arena ")
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(threads) as pool:
-        write_export(Path(folder), files)
+        OutputFolder(Path(folder)).write_all(files)
 
         def run(seed: int) -> np.ndarray:
             command = ["automode_main", "-n", "-c", "automode.xml", "--seed", str(seed), "--fsm-config"]

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from democho.argos.experiment import Experiment
-from democho.argos.folder import write_export
 from democho.controller import Controller
 from democho.core.errors import InputError
+from democho.core.outputs import OutputFolder
 from democho.inputs import load_pair
 from democho.mission import Mission
 
@@ -30,4 +30,4 @@ def export(
             f"{out} holds another controller's files for e-pucks, and a learned policy has none to replace them. "
             "Choose another folder."
         )
-    return write_export(Path(out), files)
+    return OutputFolder(Path(out)).write_all(files)

@@ -33,7 +33,7 @@ def lesson(
     if out.is_file():
         raise InputError(f"{out} is a file. Give --out a folder.")
 
-    from democho.argos.folder import write_export
+    from democho.core.outputs import OutputFolder
     from democho.lessons import hebbian, path_following, tracks
 
     seed = secrets.randbelow(1_000_000) if seed is None else seed
@@ -43,5 +43,5 @@ def lesson(
         first = tracks.load_track(track, size) if track else tracks.clover(size)
         unseen = tracks.load_track(test_track, size) if test_track else tracks.circuit(size)
         taught = path_following.teach(first, unseen, seed)
-    paths = write_export(out, taught.files)
+    paths = OutputFolder(out).write_all(taught.files)
     print(f"{name}, seed {seed}", *taught.summary, *(f"Wrote {path}" for path in paths), sep="\n")

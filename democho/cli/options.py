@@ -21,6 +21,7 @@ Rotation = Annotated[
         metavar="DEGREES", help="How far the pictures in --demos are turned, counter-clockwise, if they do not show it."
     ),
 ]
+Force = Annotated[bool, Option("--force", help="Replace the file that --out names, whatever it holds.")]
 Seed = Annotated[int | None, Option(min=0, help="Makes the result repeatable.")]
 Threads = Annotated[int | None, Option(min=1, help="CPU threads. By default, one per core.")]
 Device = Annotated[str, Option(metavar="cpu|cuda", help="Where to simulate.")]

@@ -1,7 +1,6 @@
 """Lock a folder for one process, and create one together with its first file."""
 
 import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -10,10 +9,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from democho.core.errors import InputError
-from democho.core.files import slug, write_file
+from democho.core.files import SCRATCH_PATTERN, scratch_beside, slug, write_file
 
 LOCK = ".lock"
-PARTIAL = ".partial-"
 
 
 @contextmanager
@@ -25,7 +23,7 @@ def locked(folder: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"Another democho is writing to {folder}. Wait for it, or choose another folder.") from None
     try:
-        for leftover in folder.rglob(f"{PARTIAL}*"):
+        for leftover in folder.rglob(SCRATCH_PATTERN):
             if leftover.is_file():
                 leftover.unlink()
         yield
@@ -34,7 +32,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def is_vacant(folder: Path) -> bool:
-    return not folder.exists() or all(p.name == LOCK or p.name.startswith(PARTIAL) for p in folder.iterdir())
+    return not folder.exists() or all(p.name == LOCK or p.match(SCRATCH_PATTERN) for p in folder.iterdir())
 
 
 def create_folder(folder: Path, name: str, content: str) -> bool:
@@ -46,7 +44,7 @@ def create_folder(folder: Path, name: str, content: str) -> bool:
             if vacant := is_vacant(folder):
                 write_file(folder / name, content)
         return vacant
-    scratch = folder.with_name(f"{PARTIAL}{uuid.uuid4().hex[:8]}")
+    scratch = scratch_beside(folder)
     try:
         write_file(scratch / name, content)
         scratch.rename(folder)

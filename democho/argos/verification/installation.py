@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from democho.argos.experiment import Experiment
-from democho.argos.folder import write_export
 from democho.argos.lua import reported_ticks
 from democho.core.errors import InputError
+from democho.core.outputs import OutputFolder
 
 ADVICE = "Install ARGoS 3 with Lua and FreeImage (https://www.argos-sim.info), and put argos3 on PATH."
 
@@ -50,7 +50,7 @@ def run_in_argos(
     mission = experiment.mission
     labels = [*(f"AT {tick / 10:g}" for tick in reported_ticks(mission)), "FINAL"]
     with tempfile.TemporaryDirectory(prefix="democho-") as folder:
-        write_export(Path(folder), experiment.files())
+        OutputFolder(Path(folder)).write_all(experiment.files())
 
         def run(seed: int) -> list[NDArray[np.float64]]:
             path = Path(folder, "argos", f"seed-{seed}.argos")
