@@ -56,7 +56,7 @@ class Senses:
         everywhere = np.ones(len(self._colours), bool)
         even = stage.distance(self._spread(everywhere, self._mission.robots)[None])[0]
         near = max(1.25 * stage.redraw_distance, stage.redraw_distance + LIKE * (even - stage.redraw_distance))
-        swarms, colour = [swarms[0] for swarms in stage.alternatives], self.colour_under(stage)
+        swarms, colour = [each.swarms[0] for each in stage.alternatives], self.colour_under(stage)
         # Marks far apart on a patch mean the patch, although a guess may stand between them.
         between = BETWEEN * np.median(spacing(swarms[0])) if colour else 0
 

@@ -87,7 +87,7 @@ def test_alternatives_are_not_averaged_into_a_split_swarm():
     mission = small(patches=[patch("black", x, 0, 0.2) for x in (-0.35, 0.35)])
     left, right = disc(-0.35, 0, 0.16), disc(0.35, 0, 0.16)
     either = drawn(mission, swarm(mission, left), swarm(mission, right), swarm(mission, left, seed=1))
-    assert [len(same) for same in Sketch(either).stages[0].alternatives] == [2, 1]
+    assert [(len(each.swarms), each.free) for each in Sketch(either).stages[0].alternatives] == [(3, True)]
     all_left, all_right, split = mismatch(
         either, swarm(mission, left, seed=2), swarm(mission, right, seed=2), swarm(mission, left, right)
     )

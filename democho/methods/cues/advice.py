@@ -9,11 +9,10 @@ import shapely
 from pydantic import ValidationError
 
 from democho.assessment.sensing import Senses
-from democho.methods.cues.fitting import MARGIN, light_beside, patches_over
+from democho.methods.cues.fitting import light_beside, patches_over
 from democho.mission import Light, Mission, Patch
 from democho.mission.shapes import Colour
 from democho.objective.sketch import Sketch, Stage
-from democho.objective.sketch.shape import drawn_shape
 
 # White first: noise never makes it read as grey, as it does black.
 PAINTS: tuple[Colour, ...] = ("white", "black")
@@ -51,9 +50,7 @@ def advise(mission: Mission, sketch: Sketch | None = None) -> Advice | None:
 def _proposals(mission: Mission, senses: Senses, stages: list[Stage]) -> Iterator[Mission]:
     """The colour that the floor has less of comes first. The stages of a sequence take the colours in turn."""
     shapes = [
-        shapely.union_all([drawn_shape(swarms, MARGIN) for swarms in stage.alternatives]).intersection(
-            mission.arena.geometry
-        )
+        shapely.union_all([each.shape for each in stage.alternatives]).intersection(mission.arena.geometry)
         for stage in stages
     ]
     rarest = sorted(PAINTS, key=senses.share_on)

@@ -14,7 +14,6 @@ from democho.objective.features.interface import Block, Vectors, nearness
 from democho.objective.sketch import Sketch, Stage
 from democho.objective.sketch.grid import FloorGrid
 from democho.objective.sketch.points import representatives, spacing
-from democho.objective.sketch.shape import leeway
 from democho.simulation.world import pixels_of, square_cells
 
 RANKS = 10  # values in a block; each is the mean over an equal share of the swarm
@@ -37,9 +36,9 @@ class LandmarkFeatures:
         self._drawings, experts = [], []
         for stage in sketch.stages:
             drawings = _drawings(stage, sketch.grid, len(names) * ranks)
-            means = np.array([self._mean(drawings, k, swarms) for k, swarms in enumerate(stage.alternatives)])
+            means = np.array([self._mean(drawings, k, each.swarms) for k, each in enumerate(stage.alternatives)])
             self._drawings.append(drawings._replace(means=means, costs=arena.costs(means, ranks)))
-            experts.append(np.average(means, axis=0, weights=[len(swarms) for swarms in stage.alternatives]))
+            experts.append(np.average(means, axis=0, weights=[len(each.swarms) for each in stage.alternatives]))
         self.expert = np.concatenate(experts)
 
     def __call__(self, snapshots: Vectors) -> Vectors:
@@ -103,9 +102,10 @@ def _drawings(stage: Stage, grid: FloorGrid, features: int) -> SketchTables:
     count = len(stage.alternatives)
     tables = np.zeros((count, len(grid.points), 1 + ANCHORS), np.float32)
     anchors, wanted = np.zeros(count, np.int64), np.ones((count, ANCHORS, 2), np.float32)
-    for k, swarms in enumerate(stage.alternatives):
+    for k, alternative in enumerate(stage.alternatives):
+        swarms = alternative.swarms
         marks, apart = np.concatenate(swarms), float(np.median(spacing(swarms[0])))
-        off = np.maximum(stage.ways[k] - leeway(swarms[0]), 0)
+        off = np.maximum(alternative.way - 0.2 * apart, 0)
         # The near scale rewards the last few centimetres; the far one shows the way from across the arena.
         tables[k, :, 0] = (nearness(off, grid.diameter / 4) + nearness(off, 2 * grid.diameter)) / 2
         anchors[k] = used = max(RANKS, min(ANCHORS, len(marks)))

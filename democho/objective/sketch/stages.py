@@ -1,83 +1,88 @@
-"""Demonstrations, sorted by their time and into alternatives."""
+"""Demonstrations, sorted by their time."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from democho.core.errors import InputError
 from democho.core.geometry import Points
 from democho.hooks import OwnLandmarks
-from democho.mission import Mission
+from democho.mission import Demonstration, Mission
 from democho.mission.paint import marks_of
+from democho.objective.sketch.alternatives import MOST_ALTERNATIVES, Alternative, sort_into_alternatives
 from democho.objective.sketch.grid import FloorGrid
+from democho.objective.sketch.ground import Ground
+from democho.objective.sketch.parts import parts_of
 from democho.objective.sketch.places import ways_to
 from democho.objective.sketch.points import ROOMY, as_swarm
-from democho.objective.sketch.shape import drawn_nodes, leeway, redraw
-from democho.objective.sketch.transport import Transport
 from democho_sim import ROBOT_RADIUS, TICKS_PER_SECOND
 
-MOST_ALTERNATIVES = 8
-MOST_COMPARED = 16  # demonstrations that a run is measured against
+MOST_READ = 64  # demonstrations of one time that are sorted into alternatives, evenly from among all
 
 
 class Stage:
-    """What is asked for at one time. Each demonstration has one place per robot."""
+    """What is asked for at one time. `swarms` and `avoided` have one place per robot for each demonstration."""
 
-    def __init__(self, time: float, swarms: list[Points], grid: FloorGrid) -> None:
-        self.time = time
-        self.swarms = swarms
-        self._grid = grid
-
-    @cached_property
-    def alternatives(self) -> list[list[Points]]:
-        """Demonstrations that show the same thing, together. Any one of these lists may be met."""
-        found: list[list[Points]] = []
-        left = self.swarms
-        while left and len(found) < MOST_ALTERNATIVES:
-            if len(left) == 1:
-                return [*found, left]
-            transport = Transport(left[:1], self._grid)
-            same = ROOMY + 2 * np.mean(transport.distances(redraw(left[0], 4, self._grid)))
-            alike = transport.distances(left)[:, 0] <= same
-            alike[0] = True
-            found.append([swarm for swarm, taken in zip(left, alike, strict=True) if taken])
-            left = [swarm for swarm, taken in zip(left, alike, strict=True) if not taken]
-        return found
+    def __init__(self, time: float, demonstrations: list[Demonstration], sketch: "Sketch") -> None:
+        self.time, self._sketch = time, sketch
+        self._wanted = [shown for shown in demonstrations if not shown.avoid]
+        self._unwanted = [shown for shown in demonstrations if shown.avoid]
+        if not self._wanted:
+            raise InputError(
+                f"Every demonstration at {time:g} s shows what to avoid. Add one that shows where the swarm should be."
+            )
+        mission = sketch.mission
+        self.swarms, self.avoided = (
+            [as_swarm(marks_of(shown, mission), mission.robots, sketch.grid) for shown in kind]
+            for kind in (self._wanted, self._unwanted)
+        )
 
     @cached_property
-    def _compared(self) -> list[list[Points]]:
-        return [swarms[: MOST_COMPARED // len(self.alternatives)] for swarms in self.alternatives]
+    def alternatives(self) -> list[Alternative]:
+        """Any one of them may be met."""
+        return sort_into_alternatives(self._read(self._wanted, self.swarms, MOST_READ))
 
     @cached_property
-    def _transport(self) -> Transport:
-        return Transport([swarm for swarms in self._compared for swarm in swarms], self._grid)
+    def _to_avoid(self) -> list[Alternative]:
+        return self._read(self._unwanted, self.avoided, 2 * MOST_ALTERNATIVES)
 
-    def distance(self, positions: Points | list[Points]) -> Points:
-        """Metres from each swarm of shape (episodes, robots, 2) to the nearest demonstration."""
-        return self._transport.distances(positions).min(1)
+    def _read(self, demonstrations: list[Demonstration], swarms: list[Points], most: int) -> list[Alternative]:
+        mission, grid, ground = self._sketch.mission, self._sketch.grid, self._sketch.ground
+        return [
+            Alternative(
+                [swarms[k]], parts_of(demonstrations[k], mission, ground), demonstrations[k].anywhere, grid, ground
+            )
+            for k in np.linspace(0, len(swarms) - 1, min(most, len(swarms))).round().astype(int)
+        ]
 
-    @cached_property
-    def ways(self) -> list[NDArray[np.float64]]:
-        """From every node of the grid to each alternative's drawn shape."""
-        return [self._grid.distance_to(drawn_nodes(swarms, self._grid)) for swarms in self.alternatives]
+    def distance(self, positions: Points | Sequence[Points]) -> Points:
+        """Metres from each swarm of shape (episodes, robots, 2) to the nearest demonstration that is wanted."""
+        return np.min([alternative.distance(positions) for alternative in self.alternatives], axis=0)
 
-    @cached_property
-    def _on_shapes(self) -> list[NDArray[np.bool_]]:
-        return [way <= max(ROOMY, leeway(swarms[0])) for way, swarms in zip(self.ways, self.alternatives, strict=True)]
+    def is_avoided(self, positions: Points | Sequence[Points]) -> NDArray[np.bool_]:
+        """For each swarm, whether it is nearer to a demonstration to avoid than to any that is wanted."""
+        if not self.avoided:
+            return np.zeros(len(positions), bool)
+        # A free drawing is moved to fit, so it would win every tie with the same drawing in a place to avoid.
+        nearest = [
+            np.min([each.distance(positions) + ROBOT_RADIUS * each.free for each in kind], axis=0)
+            for kind in (self._to_avoid, self.alternatives)
+        ]
+        return nearest[0] < nearest[1]
 
     def arrived(self, positions: Points | list[Points]) -> Points:
         """The share of each swarm that is on the drawn shape or right beside it."""
-        return np.array([max(on[self._grid.nodes(swarm)].mean() for on in self._on_shapes) for swarm in positions])
+        nodes = self._sketch.grid.nodes
+        return np.array(
+            [max((each.way[nodes(swarm)] <= ROOMY).mean() for each in self.alternatives) for swarm in positions]
+        )
 
     @cached_property
     def redraw_distance(self) -> float:
-        """What another drawing of the same thing would score: as the demonstrations differ, or else as modelled."""
-        redrawn = [redraw(swarms[0], 8, self._grid) for swarms in self._compared]
-        modelled = max(float(np.median(self.distance(np.concatenate(redrawn)))), ROBOT_RADIUS)
-        between = self._transport.distances([swarm for swarms in self._compared for swarm in swarms])
-        np.fill_diagonal(between, np.inf)
-        has_twin = np.repeat([len(swarms) > 1 for swarms in self._compared], [len(s) for s in self._compared])
-        return max(modelled, float(np.median(between.min(1)[has_twin]))) if has_twin.any() else modelled
+        """What another drawing of the same thing would score."""
+        return max(ROBOT_RADIUS, *(alternative.redraw_distance for alternative in self.alternatives))
 
 
 class Sketch:
@@ -87,14 +92,15 @@ class Sketch:
         self.mission = mission
         self.grid = FloorGrid(mission)
         self.landmarks = ways_to(landmarks(mission), self.grid) if landmarks else {}
-        marks: dict[float, list[Points]] = {}
+        shown: dict[float, list[Demonstration]] = {}
         for demonstration in mission.demonstrations:
             tick = max(1, round((demonstration.time or mission.seconds) * TICKS_PER_SECOND))
-            marks.setdefault(tick / TICKS_PER_SECOND, []).append(marks_of(demonstration, mission))
-        self.stages = [
-            Stage(time, [as_swarm(m, mission.robots, self.grid) for m in marks[time]], self.grid)
-            for time in sorted(marks)
-        ]
+            shown.setdefault(tick / TICKS_PER_SECOND, []).append(demonstration)
+        self.stages = [Stage(time, shown[time], self) for time in sorted(shown)]
+
+    @cached_property
+    def ground(self) -> Ground:
+        return Ground(self.mission)
 
     @property
     def times(self) -> list[float]:

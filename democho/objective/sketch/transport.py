@@ -42,5 +42,12 @@ class Transport:
         return float(ways[linear_sum_assignment(ways)].mean())
 
 
+def mean_way(swarm: Points, places: Points) -> float:
+    """The same distance in straight lines, for places that differ from swarm to swarm."""
+    places = _thinned(places, MOST_MATCHED)
+    ways = cdist(swarm if len(swarm) == len(places) else representatives(swarm, len(places)), places)
+    return float(ways[linear_sum_assignment(ways)].mean())
+
+
 def _thinned(points: Points, most: int) -> Points:
     return points if len(points) <= most else representatives(points, most)
