@@ -40,12 +40,38 @@ class Canvas:
         self.pen.line(self.pixels(points), fill=colour, width=width)
         return self
 
+    def fill(self, shape, colour="black"):
+        mask = Image.new("1", self.image.size)
+        for part in shapely.get_parts(shape):
+            for number, ring in enumerate(shapely.get_rings(part)):
+                ImageDraw.Draw(mask).polygon([(x - 0.5, y - 0.5) for x, y in self.pixels(ring.coords)], not number)
+        self.image.paste(colour, mask=mask)
+        return self
 
-def read(image, mission=AAC, form="PNG", rotation=None, **options):
+    def write(self, words, at, size=30, **style):
+        self.pen.text(self.pixels([at])[0], words, "black", font_size=size, **style)
+        return self
+
+
+def demonstration(image, mission=AAC, form="PNG", rotation=None, **options):
     stream = io.BytesIO()
     image.save(stream, form, **options)
     file = InputFile(f"sketch.{form.lower()}", stream.getvalue())
-    return read_demonstrations(file, mission, rotation=rotation)[0].positions
+    return read_demonstrations(file, mission, rotation=rotation)[0]
+
+
+def read(image, mission=AAC, **options):
+    found = demonstration(image, mission, **options)
+    assert not found.areas
+    return found.positions
+
+
+def paint(found):
+    return shapely.union_all([area.geometry for area in found.areas])
+
+
+def overlap(first, second):
+    return first.intersection(second).area / first.union(second).area
 
 
 def assert_same_marks(found, drawn, within=0.012):
@@ -83,29 +109,82 @@ def test_dots_that_touch_are_told_apart():
     assert_same_marks(read(Canvas().dots(drawn).image), drawn)
 
 
-def test_a_stroke_takes_the_robots_that_the_dots_leave():
+def test_a_thin_stroke_is_kept_beside_a_dot():
     stroke = [(-0.9, -0.3), (0, -0.7), (0.9, -0.3)]
-    found = read(Canvas().line(stroke).dots([(0, 0.5)]).image, form="JPEG")
-    assert_same_marks(found[:1], [(0, 0.5)])
-    assert len(found) == 20
-    assert shapely.distance(shapely.LineString(stroke), shapely.points(found[1:])).max() < 0.02
-    assert np.ptp(found[1:, 0]) > 1.5
+    found = demonstration(Canvas().line(stroke).dots([(0, 0.5)]).image, form="JPEG")
+    assert_same_marks(found.positions, [(0, 0.5)])
+    assert len(found.areas) == 1
+    assert paint(found).hausdorff_distance(shapely.LineString(stroke)) < 0.015
 
 
-def test_filled_regions_share_the_swarm_and_stop_at_the_wall():
-    found = read(Canvas().dots([(-0.5, 0)], "blue", 0.3).dots([(1.0, 0)], "#7f7f7f", 0.27).image)
-    near = cdist(found, [(-0.5, 0), (1.0, 0)]) < 0.3
-    assert near.any(axis=1).all()
-    assert 10 <= near[:, 0].sum() <= 14
-    assert found[:, 0].max() < 1.226 - 0.035
+TURNS = np.linspace(0, 6 * np.pi, 300)
+SMILE = shapely.LineString([(0.5 * np.cos(a), 0.5 * np.sin(a)) for a in np.linspace(3.6, 5.8, 30)])
+SHAPES = {
+    "face": shapely.union_all([shapely.Point(0, 0).buffer(0.9).boundary, SMILE]).buffer(0.04)
+    | shapely.MultiPoint([(-0.3, 0.3), (0.3, 0.3)]).buffer(0.11),
+    "A": shapely.MultiLineString([[(-0.6, -0.7), (0, 0.8), (0.6, -0.7)], [(-0.35, -0.1), (0.35, -0.1)]]).buffer(0.04),
+    "spiral": shapely.LineString(np.column_stack([np.cos(TURNS), np.sin(TURNS)]) * TURNS[:, None] / 18).buffer(0.03),
+    "X": shapely.MultiLineString([[(-0.7, -0.7), (0.7, 0.7)], [(-0.7, 0.7), (0.7, -0.7)]]).buffer(0.05),
+}
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_a_drawing_keeps_its_shape_and_its_holes(name):
+    found = demonstration(Canvas().fill(SHAPES[name], "blue").image)
+    assert not found.points
+    assert overlap(paint(found), SHAPES[name]) > 0.9
+    assert sum(len(area.holes) for area in found.areas) == (name in ("face", "A"))
+
+
+def test_a_ragged_outline_is_simplified_to_the_limit_on_corners():
+    angles = np.linspace(0, 2 * np.pi, 60, endpoint=False)
+    rays = [
+        [
+            (r * np.cos(a + 0.008 * (-1) ** k), r * np.sin(a + 0.008 * (-1) ** k))
+            for k, r in enumerate(np.r_[0:1.15:30j])
+        ]
+        for a in angles
+    ]
+    star = shapely.MultiLineString(rays).buffer(0.015)
+    (area,) = demonstration(Canvas().fill(star, "red").image).areas
+    assert area.geometry.buffer(0.02).contains(star)
+
+
+def test_filled_regions_stop_at_the_wall():
+    found = demonstration(Canvas().dots([(-0.5, 0)], "blue", 0.3).dots([(1.0, 0)], "#7f7f7f", 0.27).image)
+    drawn = shapely.Point(-0.5, 0).buffer(0.3) | shapely.Point(1, 0).buffer(0.27) & AAC.arena.geometry
+    assert overlap(paint(found), drawn) > 0.96
 
 
 def test_the_paint_bucket_fills_the_grey_floor_up_to_the_wall():
     canvas = Canvas()
-    ImageDraw.floodfill(canvas.image, (200, 480), (0, 0, 0))
-    found = read(canvas.image)
-    assert cdist(found, [(0, 0.6), (0, -0.6)]).min() > 0.29
-    assert np.ptp(found, axis=0).min() > 1.7
+    ImageDraw.floodfill(canvas.image, tuple(map(int, canvas.pixels([(-0.7, 0)])[0])), (0, 0, 0))
+    grey = AAC.arena.geometry - shapely.union_all([patch.geometry for patch in AAC.patches])
+    assert overlap(paint(demonstration(canvas.image)), grey) > 0.97
+
+
+def test_stray_pixels_and_words_beside_the_arena_are_not_marks():
+    canvas = Canvas().dots(DOTS).write("by Ana", (0.5, -1.3))
+    for x, y in np.random.default_rng(0).integers(200, 800, (30, 2)):
+        canvas.pen.rectangle((x, y, x + x % 3, y + x % 3), "black")
+    assert_same_marks(read(canvas.image), DOTS)
+
+
+@pytest.mark.parametrize(
+    ("words", "size", "bold"),
+    [("robots here", 30, 0), ("GOAL", 90, 0), ("start", 16, 0), ("stay away", 40, 2), ("3", 40, 0)],
+)
+def test_words_in_the_arena_are_refused(words, size, bold):
+    with pytest.raises(InputError, match="seems to be writing"):
+        read(Canvas().dots(DOTS).write(words, (-0.7, 0.1), size, stroke_width=bold).image)
+
+
+def test_crosses_and_rings_close_together_are_marks():
+    canvas, drawn = Canvas(), [(0.1 * column, 0.1 * row) for column in range(5) for row in range(2)]
+    for x, y in drawn[:6]:
+        canvas.line([(x - 0.04, y - 0.04), (x + 0.04, y + 0.04)]).line([(x - 0.04, y + 0.04), (x + 0.04, y - 0.04)])
+    canvas.fill(shapely.MultiPoint(drawn[6:]).buffer(0.035).boundary.buffer(0.004))
+    assert_same_marks(read(canvas.image), drawn)
 
 
 def test_a_concave_arena_with_a_plain_floor_works():
