@@ -1,15 +1,17 @@
 """Assess a controller on seeds that no search has seen."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import starmap, zip_longest
 
 import numpy as np
 
-from democho.assessment.reasons import likely_reason
+from democho.assessment.fit import Fit, Standard
+from democho.assessment.reasons import Run, reason_for
 from democho.assessment.records import Assessment, Match, Variation
-from democho.assessment.verdict import Runs, judge_runs, summarise, worst
-from democho.controller import RANDOM_WALK, Controller
+from democho.assessment.verdict import judge_runs, summarise, worst
+from democho.controller import Controller
 from democho.core.errors import InputError
 from democho.core.geometry import Points
 from democho.hooks import NO_HOOKS, Hooks
@@ -20,11 +22,14 @@ from democho.objective.mission_scores import Scorer
 from democho.objective.sketch import Sketch, Stage
 from democho.optimisers import FIRST_FRESH_SEED
 from democho.simulation import Episodes, Simulator
+from democho_sim import TICKS_PER_SECOND
 from democho_sim.layout import MOST_GPU_ROBOTS
 
 MOST_RUNS, LEAST_RUNS = 256, 16
 MOST_TOLD = 4  # stages; the summary of a longer sequence tells only the worst
 ROBOT_TICKS = 15_000_000  # what an assessment may cost, between those
+MOMENTS = 8  # at which a run is looked at, to tell whether a robot ever moved
+Earlier = Callable[[Stage], Points | Sequence[Points | None]]
 
 
 class Judge:
@@ -39,22 +44,29 @@ class Judge:
     ) -> None:
         self.mission = mission
         self.sketch = sketch or Sketch(mission, hooks.landmarks)
-        self.simulator = Simulator(mission, threads=threads, device=device)
+        self._threads, self._device, self._hooks = threads, device, hooks
         self._scorer = Scorer(mission, hooks.objective) if mission.objective or hooks.objective else None
         affordable = ROBOT_TICKS // (mission.robots * max(mission.ticks, 1200))
         self.runs = int(np.clip(affordable, LEAST_RUNS, MOST_RUNS))
+
+    @cached_property
+    def simulator(self) -> Simulator:
+        return Simulator(self.mission, threads=self._threads, device=self._device)
+
+    @cached_property
+    def _standards(self) -> dict[Stage, Standard]:
+        return {stage: Standard(stage) for stage in self.sketch.stages}
 
     def fresh_runs(
         self,
         controller: Controller,
         runs: int | None = None,
-        simulator: Simulator | None = None,
         noise: Noise | None = None,
         first: int = FIRST_FRESH_SEED,
     ) -> Episodes:
         """With a snapshot for each stage, or for the end if there is none."""
         seeds = range(first, first + (runs or self.runs))
-        return (simulator or self.simulator).run(
+        return self.simulator.run(
             [controller] * len(seeds),
             seeds,
             noise=noise,
@@ -62,13 +74,12 @@ class Judge:
             region=self._scorer.timed_region if self._scorer else None,
         )
 
-    @cached_property
-    def _random_walk(self) -> dict[Stage, Runs]:
-        snapshots = self.fresh_runs(RANDOM_WALK, self.runs // 2).snapshots
-        return {stage: Runs.at(stage, snapshots[:, k]) for k, stage in enumerate(self.sketch.stages)}
+    def fits(self, stage: Stage, positions: Points | Sequence[Points]) -> list[Fit]:
+        """For each run, which robots are on the drawing and which parts miss."""
+        return self._standards[stage].fits(positions)
 
-    def match(self, stage: Stage, positions: Points | list[Points]) -> Match:
-        return judge_runs(stage, Runs.at(stage, positions), self._random_walk[stage])
+    def match(self, stage: Stage, positions: Points | Sequence[Points]) -> Match:
+        return judge_runs(self._standards[stage], positions, self.fits(stage, positions))
 
     def matches(self, episodes: Episodes) -> tuple[Match, ...]:
         return tuple(self.match(stage, episodes.snapshots[:, k]) for k, stage in enumerate(self.sketch.stages))
@@ -78,17 +89,28 @@ class Judge:
 
     def assess(self, controller: Controller, episodes: Episodes) -> Assessment:
         """`episodes` are the controller's fresh runs."""
-        found = self.verdict({stage: episodes.snapshots[:, k] for k, stage in enumerate(self.sketch.stages)})
+        positions = {stage: episodes.snapshots[:, k] for k, stage in enumerate(self.sketch.stages)}
+        found = self.verdict(positions, lambda stage: self._earlier(controller, stage, min(len(episodes), LEAST_RUNS)))
         return found.model_copy(
             update={"objective": self.objective(episodes), "variations": tuple(self._variations(controller))}
         )
 
-    def verdict(self, runs: Mapping[Stage, Points | list[Points]]) -> Assessment:
-        """All that positions alone tell."""
-        matches = tuple(self.match(stage, positions) for stage, positions in runs.items())
+    def _earlier(self, controller: Controller, stage: Stage, runs: int) -> Points:
+        """The first fresh runs again, at some moments up to the stage."""
+        ticks = np.unique(np.linspace(1, stage.time * TICKS_PER_SECOND, MOMENTS).round())
+        seeds = range(FIRST_FRESH_SEED, FIRST_FRESH_SEED + runs)
+        return self.simulator.run([controller] * runs, seeds, times=(ticks / TICKS_PER_SECOND).tolist()).snapshots
+
+    def verdict(self, runs: Mapping[Stage, Points | Sequence[Points]], earlier: Earlier = lambda _: ()) -> Assessment:
+        """All that positions alone tell. `earlier` gives, for the first runs of a stage, where the robots were before."""
+        fits = {stage: self.fits(stage, positions) for stage, positions in runs.items()}
+        matches = tuple(judge_runs(self._standards[stage], runs[stage], fits[stage]) for stage in runs)
         weakest, reason = worst(matches) if matches else None, None
         if weakest and weakest.verdict != "matched":
-            reason = likely_reason(self.sketch, *list(runs.items())[matches.index(weakest)])
+            stage = list(runs)[matches.index(weakest)]
+            reason = reason_for(
+                self.sketch, stage, [*starmap(Run, zip_longest(runs[stage], fits[stage], earlier(stage)))]
+            )
         told = matches if len(matches) <= MOST_TOLD else [worst(matches)]
         timed = self.sketch.times != [self.mission.seconds]
         return Assessment(
@@ -102,22 +124,23 @@ class Judge:
 
     def _variations(self, controller: Controller) -> list[Variation]:
         mission, runs = self.mission, self.runs // 2
-        found = {"pseudo-reality": self.fresh_runs(controller, runs, noise=pseudo_reality(mission.noise))}
+        found = []
+        if (noise := pseudo_reality(mission.noise)) != mission.noise:
+            found.append(self._variation("pseudo-reality", self.fresh_runs(controller, runs, noise=noise)))
         for robots in sorted({mission.robots // 2, mission.robots * 3 // 2} - {0, mission.robots}):
-            with suppress(InputError, ValueError):  # more robots than the start holds
-                resized = mission.replace(robots=robots, fixed_starts=mission.fixed_starts[:robots], demonstrations=())
-                check_mission(resized)
-                device = self.simulator.device if robots <= MOST_GPU_ROBOTS else "cpu"
-                simulator = Simulator(resized, threads=self.simulator.threads, device=device)
-                found[f"{robots} robot{'s' * (robots > 1)}"] = self.fresh_runs(controller, runs, simulator)
-        return [
-            Variation(
-                name=name,
-                match=worst(self.matches(episodes)) if self.sketch.stages else None,
-                objective=self.objective(episodes),
-            )
-            for name, episodes in found.items()
-        ]
+            with suppress(InputError, ValueError):  # more robots than the start or the drawing holds
+                resized = mission.replace(robots=robots, fixed_starts=mission.fixed_starts[:robots])
+                check_mission(resized.replace(demonstrations=()))
+                device = self._device if robots <= MOST_GPU_ROBOTS else "cpu"
+                judge = Judge(resized, threads=self._threads, device=device, hooks=self._hooks)
+                found.append(
+                    judge._variation(f"{robots} robot{'s' * (robots > 1)}", judge.fresh_runs(controller, runs))
+                )
+        return found
+
+    def _variation(self, name: str, episodes: Episodes) -> Variation:
+        match = worst(self.matches(episodes)) if self.sketch.stages else None
+        return Variation(name=name, match=match, objective=self.objective(episodes))
 
     def stage_at(self, time: float | None) -> Stage:
         """By default, the last."""

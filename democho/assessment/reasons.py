@@ -1,18 +1,24 @@
-"""The likely reason why a swarm falls short of a sketch."""
+"""Why runs fall short of a sketch, as far as the runs themselves show it."""
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
+from democho.assessment.fit import Fit
 from democho.assessment.sensing import Senses
-from democho.core.geometry import Points, nearest_peer
-from democho.mission.space import start_space
-from democho.objective.sketch import Sketch, Stage
-from democho.objective.sketch.points import ROOMY
+from democho.core.geometry import Points
+from democho.objective.sketch import Part, Sketch, Stage
+from democho_sim import ROBOT_RADIUS
 
-CRUISING_SPEED = 0.07  # m/s: 60% of the top speed
-NEARLY_ALL = 0.85
+TOP_SPEED = 0.12  # m/s
+STILL = 0.03  # metres; a tracker's jitter, or a nudge from another robot
+CLOSE = 0.15  # metres from the drawing: about the second row of a queue
+EXPLAINS = 0.5  # of the robots that are off the drawing, for a finding to be the reason
+UNKNOWN = "These runs do not show why the other robots are not on the drawing."
 
 
 class Reason(NamedTuple):
@@ -20,56 +26,122 @@ class Reason(NamedTuple):
     needs_cues: bool = False
 
 
-def likely_reason(sketch: Sketch, stage: Stage, positions: Points | list[Points]) -> Reason:
-    """`positions` are those of the runs that were judged, with shape (runs, robots, 2)."""
-    if too_far := _too_far(sketch, stage):
-        return Reason(too_far)
-    senses = Senses(sketch)
-    if lack := senses.lack(stage):
+class Run(NamedTuple):
+    positions: Points
+    fit: Fit
+    earlier: Points | None = None  # the same robots from the start on, with shape (moments, robots, 2)
+
+
+def reason_for(sketch: Sketch, stage: Stage, runs: Sequence[Run]) -> Reason:
+    """One reason, for the commonest way in which the runs miss."""
+    missed = [run for run in runs if not run.fit.hit]
+    fault = Counter(_fault(run.fit) for run in missed).most_common(1)[0][0]
+    missed = [run for run in missed if _fault(run.fit) == fault]
+    if fault == "too few":
+        return _why_off(sketch, stage, missed)
+    where = "In this run" if len(runs) == 1 else f"In {len(missed)} of the {len(runs)} runs"
+    if fault == "avoided":
+        return Reason(f"{where} the swarm is more like a demonstration to avoid than like any that is wanted.")
+    if fault == "merged":
+        return Reason(f"{where} the groups run together, although they were drawn apart.")
+    fits = [run.fit for run in missed]
+    finding = _unfair_share(fits) if fault == "shares" else _bare_stretch(fits)
+    return Reason(f"{where} enough robots are on the drawing, but {finding}")
+
+
+def _fault(fit: Fit) -> str:
+    if fit.avoided:
+        return "avoided"
+    if fit.merged or not fit.enough:
+        return "merged" if fit.enough else "too few"
+    return "shares" if fit.short or fit.overfull else "stretch"
+
+
+def _unfair_share(fits: list[Fit]) -> str:
+    target, k = Counter((fit.target, k) for fit in fits for k in fit.short or fit.overfull).most_common(1)[0][0]
+    counts = sorted(fit.counts[k] for fit in fits if fit.target is target and k in (fit.short or fit.overfull))
+    part, count = target.alternative.parts[k], counts[len(counts) // 2]
+    name = "one group" if target.alternative.free else f"the part {_place(part)}"
+    has = "is empty" if count == 0 else f"has {count}"
+    often = "" if len(fits) == 1 else "most often "
+    return f"they are not shared out as drawn: {often}{name} {has}, where the drawing has {part.robots:.0f}."
+
+
+def _place(part: Part) -> str:
+    x, y = part.samples.mean(0).round(2) + 0
+    return f"{f'on {part.colour} ' if part.colour else ''}around ({x:g}, {y:g})"
+
+
+def _bare_stretch(fits: list[Fit]) -> str:
+    if len(fits) > 1:
+        return "they bunch up and leave a stretch of it with few or none."
+    x, y = next(iter(fits[0].bare.values())).mean(0).round(2) + 0
+    return f"the stretch around ({x:g}, {y:g}) has few or none."
+
+
+def _why_off(sketch: Sketch, stage: Stage, runs: list[Run]) -> Reason:
+    robots = sketch.mission.robots
+    off = np.mean([robots - run.fit.on.sum() for run in runs])
+    lost = np.mean([robots - len(run.positions) for run in runs])
+    about = "" if len(runs) == 1 else "On average, "
+
+    def told(count: float, finding: str) -> Reason:
+        return Reason(f"{about}{count:.0f} of the {off:.0f} robots that are not on the drawing {finding}")
+
+    def first(findings: Iterator[tuple[str, list[NDArray[np.bool_] | None]]]) -> Reason | None:
+        for finding, marked in findings:
+            counts = [(mask & ~run.fit.on).sum() for run, mask in zip(runs, marked, strict=True) if mask is not None]
+            if counts and np.mean(counts) >= EXPLAINS * off:
+                return told(min(np.mean(counts), off), finding)
+        return None
+
+    if lost >= EXPLAINS * off:
+        return told(lost, "were not tracked. A robot that was not seen does not count as being on it.")
+    if found := first(_hindrances(sketch, stage, runs)):
+        return found
+    if lack := Senses(sketch).lack(stage):
         return Reason(f"{lack} Cues would mark it: a floor patch of its own, or a light.", needs_cues=True)
-    return Reason(_shortfall(senses, stage, positions))
+    return first(_whereabouts(sketch, stage, runs)) or Reason(UNKNOWN)
 
 
-def _too_far(sketch: Sketch, stage: Stage) -> str | None:
-    grid, space = sketch.grid, start_space(sketch.mission)
-    marks = grid.nodes(np.concatenate(stage.swarms))
-    starts = np.flatnonzero(shapely.contains_xy(space, *grid.points.T))
-    starts = starts if len(starts) else grid.nodes(shapely.get_coordinates(space))
-    ways = grid.distance_to(marks)[starts]
-    if (walled_off := np.mean(ways == 2 * grid.diameter)) > 1 - NEARLY_ALL:
-        return f"About {walled_off:.0%} of the robots start walled off from the sketch. Open a way, or move the start."
-    way = max(np.median(ways), np.median(grid.distance_to(starts)[marks]))
-    if way > CRUISING_SPEED * stage.time:
-        return f"Robots start about {way:.1f} m from the sketch, too far to go in {stage.time:g} s. Allow more time."
-    return None
-
-
-def _shortfall(senses: Senses, stage: Stage, positions: Points | list[Points]) -> str:
-    """For a sketch that robots can reach and sense."""
-    arrived = float(stage.arrived(positions).mean())
-    if arrived >= NEARLY_ALL:
-        return (
-            f"{arrived:.0%} of the robots reach the drawn area, but they are spread over it otherwise than drawn. "
-            "All robots follow the same rules, and none knows which places are taken."
+def _hindrances(sketch: Sketch, stage: Stage, runs: list[Run]) -> Iterator[tuple[str, list[NDArray[np.bool_] | None]]]:
+    """Findings that no cue would change, each with the robots of each run that it is true of."""
+    grid = sketch.grid
+    moved = [
+        None if run.earlier is None else np.linalg.norm(run.earlier - run.positions, axis=2).max(0) for run in runs
+    ]
+    yield "never moved.", [None if way is None else way < STILL for way in moved]
+    if not any(alternative.free for alternative in stage.alternatives):
+        way = np.min([alternative.way for alternative in stage.alternatives], axis=0)
+        yield (
+            "are walled off from it. Open a way, or move the start.",
+            [way[grid.nodes(run.positions)] == 2 * grid.diameter for run in runs],
         )
-    only = f"Only {arrived:.0%} of the robots are in the drawn area at {stage.time:g} s"
-    colour = senses.colour_under(stage)
-    if colour and (on_colour := senses.share_on(colour, np.concatenate(positions))) > arrived + 1 - NEARLY_ALL:
-        if len(stage.alternatives) > 1:
-            return (
-                f"{only}: the swarm splits between the places that the demonstrations offer. "
-                "Robots agree on one only by hearing each other, so more time or a longer search may help."
-            )
-        return (
-            f"{only}, though {on_colour:.0%} are on {colour} floor: a robot cannot tell the drawn part from the "
-            f"rest. Draw over all the {colour} floor, or remove what is not drawn on."
+        yield (
+            f"started too far from it to arrive in {stage.time:g} s, even at top speed. Allow more time.",
+            [None if run.earlier is None else way[grid.nodes(run.earlier[0])] > TOP_SPEED * stage.time for run in runs],
         )
-    if (apart := float(np.median(nearest_peer(stage.swarms[0][None], ROOMY)))) < 0.95 * ROOMY and arrived > 1 / 3:
-        return (
-            f"{only}. The sketch packs them {100 * apart:.0f} cm apart, nearer than they willingly come, "
-            "and the first to arrive keep the others out. A roomier place or fewer robots would help."
-        )
-    if not colour:
-        return f"{only}. On grey floor a robot cannot tell when it is there; a patch under the sketch would tell it."
-    light = "" if senses.lights else ", a light beside it"
-    return f"{only}; the others have not found it. More time, a larger patch{light} or a longer search would help."
+    for other in sketch.stages:
+        if other is not stage:
+            shape = shapely.union_all([each.shape for each in other.alternatives if not each.free])
+            yield f"are at the place that was drawn for {other.time:g} s.", _gathered_in(shape, sketch, runs)
+
+
+def _whereabouts(sketch: Sketch, stage: Stage, runs: list[Run]) -> Iterator[tuple[str, list[NDArray[np.bool_] | None]]]:
+    fixed = shapely.union_all([alternative.shape for alternative in stage.alternatives if not alternative.free])
+    if len(stage.alternatives) > 1:
+        yield "are where another demonstration shows them: the swarm splits.", _gathered_in(fixed, sketch, runs)
+    drawn_on = {part.colour for alternative in stage.alternatives for part in alternative.parts}
+    for colour, floor in sketch.ground.colours.items():
+        finding = f"are on other {colour} floor: the swarm splits." if colour in drawn_on else f"are on {colour} floor."
+        yield finding, _gathered_in(floor.difference(fixed.buffer(2 * ROBOT_RADIUS)), sketch, runs)
+    around = fixed.buffer(CLOSE).difference(fixed)
+    yield f"are just outside it, within {100 * CLOSE:.0f} cm.", _gathered_in(around, sketch, runs)
+
+
+def _gathered_in(region: shapely.Geometry, sketch: Sketch, runs: list[Run]) -> list[NDArray[np.bool_] | None]:
+    """It is no evidence that robots are in a region so large that many would be there by chance."""
+    if not 0 < region.area < EXPLAINS / 1.5 * sketch.ground.floor.area:
+        return [None] * len(runs)
+    reach = region.buffer(ROBOT_RADIUS, quad_segs=3)
+    return [shapely.contains_xy(reach, *run.positions.T) for run in runs]

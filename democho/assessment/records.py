@@ -8,7 +8,7 @@ Verdict = Literal["matched", "partly matched", "not matched"]
 
 
 class Match(Record):
-    """How near some runs end to the sketch.
+    """How well some runs show the sketch.
 
     A run's distance is the mean way that its robots would have to go to stand on the nearest demonstration.
     """
@@ -16,12 +16,19 @@ class Match(Record):
     verdict: Verdict
     runs: int
     distance_cm: float  # the median over the runs
-    share_of_runs: float  # that end within `tolerance_cm`, with most robots on the drawn shape
-    tolerance_cm: float
-    redraw_cm: float  # the same distance for the sketch drawn again
-    random_walk_cm: float
-    random_walk_share: float
+    share_of_runs: float  # that pass
+    tolerance_cm: float  # how far beside the drawing a robot is still on it
+    redraw_cm: float  # the distance for the sketch drawn again
+    random_walk_cm: float  # the distance for robots scattered at random over the arena
+    random_walk_share: float  # of such swarms, that pass
     time: float  # seconds into the run
+    # A stored result may lack the rest.
+    robots: int | None = None
+    needed: int | None = None  # robots on the drawing, for a run to pass
+    on_shape: int | None = None  # robots on the drawing, in the median run
+    on_shape_by_chance: float | None = None
+    parts: int | None = None
+    anywhere: bool = False  # the drawing was moved to where the robots are
 
 
 class Variation(Record):
@@ -38,7 +45,7 @@ class Assessment(Record):
     verdict: Verdict | None  # the worst of the stages; absent without demonstrations
     stages: tuple[Match, ...]  # one for each demonstrated time
     summary: tuple[str, ...]  # the figures in plain sentences
-    reason: str | None  # the likely cause of anything short of a match
+    reason: str | None  # what the runs show about anything short of a match
     needs_cues: bool = False  # the cause is that robots cannot sense the place
     objective: float | None  # the mean of the mission's objective, if it has one
     variations: tuple[Variation, ...] = ()

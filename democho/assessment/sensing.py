@@ -3,100 +3,91 @@
 from collections.abc import Iterator
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from democho.core.geometry import Points
 from democho.mission import Mission
 from democho.mission.colours import COLOURS, colour_at
 from democho.mission.floor import compile_floor
-from democho.objective.sketch import Sketch, Stage
-from democho.objective.sketch.points import ROOMY, as_swarm, spacing
+from democho.objective.sketch import Alternative, Sketch, Stage
+from democho.objective.sketch.points import ROOMY
 
 Nodes = NDArray[np.bool_]
 GREY = COLOURS.index("grey")
-BESIDE = 0.15  # metres from a patch or a wall, within which a mark is taken to mean it
-LIKE = 0.3  # of the way from a redrawing to an even spread
-BETWEEN = 0.5  # of the marks' spacing
-ON_THE_SHAPE = 0.9  # of a guess's robots
+# Floor marks a drawing if this share of it is on or beside the drawing, and the same share of the drawing beside it.
+ALIKE, BESIDE = 0.8, 0.05
+COLOURED = 1 / 3  # of a part, from which it is taken to mean a patch; a line along the edge has about half
 UNMARKED = (
     "Nothing that a robot can sense marks the place that was drawn. Robots have no map: they know only the colour of "
     "the floor under them, the way to a light, and the walls and robots around them."
 )
+SHAPE = "Robots can gather anywhere by themselves, but nothing that they can sense gives them the shape that was drawn."
 WALL = "Only a wall marks the place that was drawn. Robots steer away from walls, and cannot choose to stop at one."
 PART = "The sketch covers only part of the {} floor, and nothing that a robot can sense tells it which part."
 AMBIGUOUS = "The place that was drawn has the same colour as another, and nothing lets a robot tell the two apart."
 
 
 class Senses:
-    """The parts of an arena that robots can tell apart: by colour, by walls, and as the ends towards and from a light.
-
-    A place is marked if a swarm spread evenly over such a part would look like the sketch.
-    """
+    """The floor that robots can tell apart: each colour, its edge, and its ends towards and away from a light."""
 
     def __init__(self, sketch: Sketch, cued: Mission | None = None) -> None:
         """`cued` is the sketch's mission with other patches or lights."""
-        self._mission, self._grid = cued or sketch.mission, sketch.grid
-        self._floor = compile_floor(self._mission)
-        self._colours = colour_at(self._floor, self._grid.points)
-        self.lights = [light.position for light in self._mission.lights if light.intensity]
+        mission, self._grid = cued or sketch.mission, sketch.grid
+        self._colours = colour_at(compile_floor(mission), self._grid.points)
+        self.lights = [light.position for light in mission.lights if light.intensity]
 
-    def share_on(self, colour: str, points: Points | None = None) -> float:
-        """Of the points, or by default of the arena."""
-        colours = self._colours if points is None else colour_at(self._floor, points)
-        return float(np.mean(colours == COLOURS.index(colour)))
-
-    def colour_under(self, stage: Stage) -> str | None:
-        """Black or white, if most of the sketch is on it."""
-        marks = np.concatenate(stage.swarms)
-        return next((colour for colour in ("black", "white") if self.share_on(colour, marks) > 0.5), None)
+    def share_of(self, colour: str) -> float:
+        """Of the arena."""
+        return float(np.mean(self._colours == COLOURS.index(colour)))
 
     def lack(self, stage: Stage) -> str | None:
-        """Why robots cannot tell the drawn place from others, or None if they can."""
-        everywhere = np.ones(len(self._colours), bool)
-        even = stage.distance(self._spread(everywhere, self._mission.robots)[None])[0]
-        near = max(1.25 * stage.redraw_distance, stage.redraw_distance + LIKE * (even - stage.redraw_distance))
-        swarms, colour = [each.swarms[0] for each in stage.alternatives], self.colour_under(stage)
-        # Marks far apart on a patch mean the patch, although a guess may stand between them.
-        between = BETWEEN * np.median(spacing(swarms[0])) if colour else 0
+        """Why robots cannot tell the drawn place from others, or None if they can for some alternative."""
+        lacks = [self._lack(alternative) for alternative in stage.alternatives]
+        return lacks[0] if all(lacks) else None
 
-        def is_guessed(own_patches: bool) -> bool:
-            guesses = np.array([guess for swarm in swarms for guess in self._guesses(swarm, own_patches)])
-            allowed = near + between * (stage.arrived(guesses) >= ON_THE_SHAPE)
-            return bool((stage.distance(guesses) <= allowed).any())
-
-        if is_guessed(own_patches=False):
+    def _lack(self, alternative: Alternative) -> str | None:
+        if alternative.free and all(part.is_round or part.robots < 4 for part in alternative.parts):
             return None
-        if is_guessed(own_patches=True):
-            return None if len(swarms) > 1 else AMBIGUOUS
-        if colour:
-            return PART.format(colour)
-        return WALL if np.median(self._grid.clearance[self._grid.nodes(swarms[0])]) < ROOMY / 2 else UNMARKED
+        for colour, drawn in self._drawn_on(alternative).items():
+            floor = self._colours == colour
+            if any(self._alike(drawn, sensed) for sensed in self._sensed(floor, drawn)):
+                continue
+            if colour == GREY:
+                at_wall = np.median(self._grid.clearance[drawn]) < ROOMY / 2
+                return SHAPE if alternative.free else WALL if at_wall else UNMARKED
+            if not self._alike(drawn, self._grid.joined_to(floor, np.flatnonzero(drawn))):
+                return PART.format(COLOURS[colour])
+            if not alternative.free:
+                return AMBIGUOUS
+        return None
 
-    def _guesses(self, swarm: Points, own_patches: bool) -> Iterator[Points]:
-        """Swarms that robots could form by their senses alone, with the sketch's share on each colour."""
-        grid, nodes = self._grid, self._grid.nodes(swarm)
-        colours = self._colours[nodes]
-        parts = []
-        for colour in {0, 2} & set(colours):
-            beside = grid.distance_to(np.flatnonzero(self._colours == colour))[nodes] < BESIDE
-            if np.count_nonzero(beside & (colours == GREY)) <= np.count_nonzero(colours == colour):
-                colours = np.where(beside & (colours == GREY), colour, colours)
-        for colour in np.unique(colours):
-            part, marks = self._colours == colour, swarm[colours == colour]
-            if own_patches and colour != GREY:
-                part = grid.joined_to(part, grid.nodes(marks))
-            parts.append([self._spread(narrowed, len(marks)) for narrowed in self._narrowings(part, marks)])
-        return (np.concatenate(guess) for guess in zip(*parts, strict=True))
+    def _drawn_on(self, alternative: Alternative) -> dict[int, Nodes]:
+        """The nodes of the parts, by the colour that each part lies on."""
+        found: dict[int, Nodes] = {}
+        for part in alternative.parts:
+            nodes = shapely.contains_xy(part.region, *self._grid.points.T)
+            nodes[self._grid.nodes(part.samples)] = True
+            shares = np.bincount(self._colours[nodes], minlength=len(COLOURS)) / nodes.sum()
+            shares[GREY] = COLOURED
+            found[int(shares.argmax())] = found.get(int(shares.argmax()), False) | nodes
+        return found
 
-    def _narrowings(self, part: Nodes, marks: Points) -> Iterator[Nodes]:
-        yield part
-        yield part & (self._grid.clearance < BESIDE) if (self._grid.clearance[part] < BESIDE).any() else part
-        room = max(1, int(np.square(spacing(marks)).sum() / self._grid.cell**2))
+    def _sensed(self, floor: Nodes, drawn: Nodes) -> Iterator[Nodes]:
+        if not floor.any():
+            return
+        yield floor
+        if not floor.all():
+            yield floor & self._beside(~floor)
         if self.lights:
             way = cdist(self._grid.points, self.lights).min(1)
             for end in way, -way:
-                yield part & (end <= np.sort(end[part])[:room][-1])
+                yield floor & (end <= np.sort(end[floor])[: drawn.sum()][-1])
 
-    def _spread(self, part: Nodes, count: int) -> Points:
-        return as_swarm(self._grid.points[part], count, self._grid)
+    def _alike(self, drawn: Nodes, sensed: Nodes) -> bool:
+        return bool(
+            sensed.any() and min(self._beside(drawn)[sensed].mean(), self._beside(sensed)[drawn].mean()) >= ALIKE
+        )
+
+    def _beside(self, nodes: Nodes) -> Nodes:
+        return self._grid.distance_to(np.flatnonzero(nodes)) <= max(BESIDE, self._grid.cell)

@@ -1,59 +1,52 @@
-"""From distances to a verdict. docs/verdict.md gives the reasoning."""
+"""From the runs' fits to a verdict, and to sentences that explain it."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, get_args
+from collections.abc import Iterable, Sequence
+from typing import get_args
 
 import numpy as np
 
+from democho.assessment.fit import Fit, Standard
 from democho.assessment.records import Match, Verdict
 from democho.core.geometry import Points
-from democho.objective.sketch import Stage
 
-# Shares of the way from a redrawing to a random walk, between which the tolerance lies.
-NEAR, NOT_NEAR = 1 / 6, 0.4
-PARTLY = 0.3  # of the way on from the tolerance
 MOST, SOME = 2 / 3, 1 / 3  # of the runs
-ARRIVED = 0.75  # of the robots
-REDRAW_SLACK = 1.25
-LEAST_SIZE = 0.1  # metres
+OFTEN = 0.1  # of scattered swarms that pass, from which the summary says so
+LEAD = 1 / 3  # of the way from chance to the whole swarm, that "partly matched" needs
 
 
-class Runs(NamedTuple):
-    distances: Points
-    arrived: Points
-
-    @staticmethod
-    def at(stage: Stage, positions: Points | list[Points]) -> "Runs":
-        return Runs(stage.distance(positions), stage.arrived(positions))
-
-    def share_within(self, tolerance: float) -> float:
-        # A shape as wide as the arena is near any spread swarm, so the robots must also be on it.
-        return float(np.mean((self.distances <= tolerance) & (self.arrived >= ARRIVED)))
-
-
-def judge_runs(stage: Stage, runs: Runs, random_walk: Runs) -> Match:
-    redraw = stage.redraw_distance
-    median, walk = float(np.median(runs.distances)), float(np.median(random_walk.distances))
-    # Robots anywhere within the drawn shape are about its size from their places.
-    size, gap = max(float(np.sqrt(stage.swarms[0].var(0).sum())), LEAST_SIZE), walk - redraw
-    tolerance = max(REDRAW_SLACK * redraw, redraw + min(NEAR * gap, size), min(size, redraw + NOT_NEAR * gap))
-    partly = tolerance + min(PARTLY * (walk - tolerance), 2 * size)
-    share = runs.share_within(tolerance)
+def judge_runs(standard: Standard, swarms: Points | Sequence[Points], fits: list[Fit]) -> Match:
+    stage, target = standard.stage, typical(fits).target
+    chance_distance, chance_fits = standard.by_chance
+    share, chance_share = (float(np.mean([fit.hit for fit in each])) for each in (fits, chance_fits))
+    partly = share >= chance_share + SOME or np.mean([_leads_chance(fit) for fit in fits]) >= 1 / 2
     return Match(
-        verdict="matched"
-        if share >= MOST
-        else "partly matched"
-        if share >= SOME or median <= partly
-        else "not matched",
-        runs=len(runs.distances),
-        distance_cm=round(100 * median, 1),
+        verdict="matched" if share >= MOST else "partly matched" if partly else "not matched",
+        runs=len(fits),
+        distance_cm=round(100 * float(np.median(stage.distance(swarms))), 1),
         share_of_runs=round(share, 3),
-        tolerance_cm=round(100 * tolerance, 1),
-        redraw_cm=round(100 * redraw, 1),
-        random_walk_cm=round(100 * walk, 1),
-        random_walk_share=round(random_walk.share_within(tolerance), 3),
+        tolerance_cm=round(100 * max(target.tolerances), 1),
+        redraw_cm=round(100 * stage.redraw_distance, 1),
+        random_walk_cm=round(100 * chance_distance, 1),
+        random_walk_share=round(chance_share, 3),
         time=stage.time,
+        robots=target.robots,
+        needed=target.needed,
+        on_shape=int(typical(fits).on.sum()),
+        on_shape_by_chance=round(target.chance * target.robots, 1),
+        parts=len(target.alternative.parts),
+        anywhere=target.alternative.free,
     )
+
+
+def typical(fits: list[Fit]) -> Fit:
+    """The median run, by its robots on the shape."""
+    return sorted(fits, key=lambda fit: fit.on.sum())[(len(fits) - 1) // 2]
+
+
+def _leads_chance(fit: Fit) -> bool:
+    target = fit.target
+    clear = target.robots * (target.chance + LEAD * (1 - target.chance))
+    return not fit.avoided and fit.on.sum() >= max(clear, target.beyond_luck)
 
 
 def worst(matches: Iterable[Match]) -> Match:
@@ -61,14 +54,24 @@ def worst(matches: Iterable[Match]) -> Match:
 
 
 def summarise(match: Match, *, timed: bool) -> list[str]:
-    when = f"At {match.time:g} s the swarm is" if timed else "The swarm ends"
+    run = "the run" if match.runs == 1 else "a typical run"
+    opening = f"At {match.time:g} s in {run}" if timed else f"At the end of {run}"
+    drawing = "the drawing, which may be anywhere" if match.anywhere else "the drawing"
+    shared = "every part getting about its share and " if (match.parts or 1) > 1 else ""
+    hits = round(match.share_of_runs * match.runs)
+    if match.runs == 1:
+        outcome = "This run passes" if hits else "This run does not pass"
+    else:
+        outcome = f'{hits} of the {match.runs} runs pass{"es" * (hits == 1)}, and "matched" takes two in three'
     sentences = [
-        f"{when} {match.distance_cm:.0f} cm from the sketch, per robot. Drawing the sketch again would give "
-        f"{match.redraw_cm:.0f} cm, and a random walk {match.random_walk_cm:.0f} cm.",
-        f"{match.share_of_runs:.0%} of {match.runs} run{'s' * (match.runs > 1)} came within "
-        f"{match.tolerance_cm:.0f} cm, with most robots on the shape; "
-        f"for a random walk, {match.random_walk_share:.0%}.",
+        f"{opening}, {match.on_shape} of {match.robots} robots {'is' if match.on_shape == 1 else 'are'} on {drawing}; "
+        f"chance would put about {match.on_shape_by_chance:.0f} there. On average a robot is "
+        f"{match.distance_cm:.0f} cm from a drawn place of its own.",
+        f"A run passes with at least {match.needed} on it, {shared}no large stretch left bare. {outcome}.",
     ]
-    if match.random_walk_share >= MOST:
-        sentences.append("A random walk matches this sketch too, so it asks little of a controller.")
+    if match.random_walk_share >= OFTEN:
+        sentences.append(
+            f"Robots scattered by chance pass {match.random_walk_share:.0%} of the time, "
+            "so this drawing asks little of a controller."
+        )
     return sentences

@@ -5,11 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 from pydantic import ValidationError
 
 from democho.assessment.sensing import Senses
-from democho.methods.cues.fitting import light_beside, patches_over
+from democho.methods.cues.fitting import light_beside, outline_of, patches_over
 from democho.mission import Light, Mission, Patch
 from democho.mission.shapes import Colour
 from democho.objective.sketch import Sketch, Stage
@@ -41,7 +40,7 @@ def advise(mission: Mission, sketch: Sketch | None = None) -> Advice | None:
         return Advice(message + NO_ROOM, (), mission)
     cued = min(proposals, key=lambda cued: sum(map(bool, map(Senses(sketch, cued).lack, sketch.stages))))
     patches, lights = cued.patches[len(mission.patches) :], cued.lights[len(mission.lights) :]
-    rivals = sum(map(senses.share_on, {patch.colour for patch in patches})) * mission.arena.geometry.area
+    rivals = sum(map(senses.share_of, {patch.colour for patch in patches})) * mission.arena.geometry.area
     if rivals > RIVAL * sum(patch.geometry.area for patch in patches):
         message += SHARED
     return Advice(message, (*map(_paint, patches), *map(_hang, lights)), cued)
@@ -49,11 +48,10 @@ def advise(mission: Mission, sketch: Sketch | None = None) -> Advice | None:
 
 def _proposals(mission: Mission, senses: Senses, stages: list[Stage]) -> Iterator[Mission]:
     """The colour that the floor has less of comes first. The stages of a sequence take the colours in turn."""
-    shapes = [
-        shapely.union_all([each.shape for each in stage.alternatives]).intersection(mission.arena.geometry)
-        for stage in stages
-    ]
-    rarest = sorted(PAINTS, key=senses.share_on)
+    # Painting every alternative would split the swarm between them.
+    chosen = [max(stage.alternatives, key=lambda alternative: len(alternative.swarms)) for stage in stages]
+    shapes = [outline_of(alternative.parts).intersection(mission.arena.geometry) for alternative in chosen]
+    rarest = sorted(PAINTS, key=senses.share_of)
     for paints in rarest, rarest[::-1]:
         with suppress(ValidationError):  # more patches or corners than a mission may have
             patches = [patch for k, shape in enumerate(shapes) for patch in patches_over(shape, paints[k % 2])]

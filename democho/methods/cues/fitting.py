@@ -5,11 +5,20 @@ import shapely
 
 from democho.mission import CirclePatch, Light, Mission, Patch, PolygonPatch
 from democho.mission.shapes import Colour
+from democho.objective.sketch import Part
 
-MARGIN = 0.05  # metres of patch around the marks: a robot senses 3 cm ahead, and stops near the edge
-SMOOTHING = 0.01
-ROUND = 0.85  # share of its bounding circle that a shape fills, from which it is laid as that circle
+MARGIN = 0.015  # metres; it makes the band under a line of marks 10 cm wide, as robots stop near a patch's edge
+NARROW = 0.1  # metres from a part's edge to its middle
+SMOOTHING = 0.004
+ROUND = 0.9  # share of its bounding circle that a shape fills, from which it is laid as that circle
 LIGHT_SETBACK = 0.12
+
+
+def outline_of(parts: list[Part]) -> shapely.Geometry:
+    """Paint is laid as it was painted, which is nowhere narrower than a robot."""
+    return shapely.union_all(
+        [part.region.buffer(MARGIN * (not part.painted and part.depth < NARROW)) for part in parts]
+    )
 
 
 def patches_over(shape: shapely.Geometry, colour: Colour) -> list[Patch]:
@@ -18,9 +27,9 @@ def patches_over(shape: shapely.Geometry, colour: Colour) -> list[Patch]:
 
 def _patch(part: shapely.Polygon, colour: Colour) -> Patch:
     if not part.interiors and part.area > ROUND * shapely.minimum_bounding_circle(part).area:
-        centre, radius = (round(part.centroid.x, 2), round(part.centroid.y, 2)), round((part.area / np.pi) ** 0.5, 2)
+        centre, radius = (round(part.centroid.x, 3), round(part.centroid.y, 3)), round((part.area / np.pi) ** 0.5, 3)
         return CirclePatch(colour=colour, centre=centre, radius=radius)
-    outline = shapely.set_precision(part.simplify(max(SMOOTHING, part.length / 2000)), 0.001)
+    outline = shapely.set_precision(part.simplify(max(SMOOTHING, part.length / 8000)), 0.001)
     outline = max(shapely.get_parts(outline), key=shapely.area)
     holes = tuple(tuple(hole.coords[:-1]) for hole in outline.interiors)
     return PolygonPatch(colour=colour, corners=tuple(outline.exterior.coords[:-1]), holes=holes)

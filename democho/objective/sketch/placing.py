@@ -1,5 +1,6 @@
 """Move and turn the groups of a drawing to where a swarm's robots are. Points are complex numbers here."""
 
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -39,9 +40,14 @@ class Placer:
         self._swarm = swarm
         drawn = [shapely.distance(a.region, b.region) for a, b in combinations(parts, 2)]
         self.gap = min([DISTINCT, *drawn])  # that the groups must keep
+        self._remembered = lru_cache(512)(self._poses)  # the distance and the verdict ask about the same runs
 
     def poses(self, swarm: Points) -> list[Pose]:
         """One for each part."""
+        return self._remembered(swarm.astype(float).tobytes())
+
+    def _poses(self, packed: bytes) -> list[Pose]:
+        swarm = np.frombuffer(packed).reshape(-1, 2)
         clusters = _clusters(swarm, np.array([part.robots for part in self._parts]))
         costs = [[self._unlikeness(part, cluster) for cluster in clusters] for part in self._parts]
         poses = [Pose()] * len(self._parts)

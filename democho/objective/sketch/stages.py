@@ -16,7 +16,7 @@ from democho.objective.sketch.grid import FloorGrid
 from democho.objective.sketch.ground import Ground
 from democho.objective.sketch.parts import parts_of
 from democho.objective.sketch.places import ways_to
-from democho.objective.sketch.points import ROOMY, as_swarm
+from democho.objective.sketch.points import as_swarm
 from democho_sim import ROBOT_RADIUS, TICKS_PER_SECOND
 
 MOST_READ = 64  # demonstrations of one time that are sorted into alternatives, evenly from among all
@@ -71,13 +71,6 @@ class Stage:
             for kind in (self._to_avoid, self.alternatives)
         ]
         return nearest[0] < nearest[1]
-
-    def arrived(self, positions: Points | list[Points]) -> Points:
-        """The share of each swarm that is on the drawn shape or right beside it."""
-        nodes = self._sketch.grid.nodes
-        return np.array(
-            [max((each.way[nodes(swarm)] <= ROOMY).mean() for each in self.alternatives) for swarm in positions]
-        )
 
     @cached_property
     def redraw_distance(self) -> float:
