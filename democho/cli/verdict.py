@@ -1,0 +1,34 @@
+"""An assessment in the terminal."""
+
+import textwrap
+from collections.abc import Iterator
+
+import typer
+
+from democho.assessment import Assessment
+
+VERDICT_COLOURS = {"matched": "green", "partly matched": "yellow", "not matched": "red"}
+
+
+def print_verdict(assessment: Assessment) -> None:
+    if verdict := assessment.verdict:
+        typer.secho(f"Verdict: {verdict}", fg=VERDICT_COLOURS[verdict], bold=True)
+        print_paragraphs(*assessment.summary, assessment.reason and f"Likely reason: {assessment.reason}")
+
+
+def print_paragraphs(*paragraphs: str | None, err: bool = False) -> None:
+    for paragraph in filter(None, paragraphs):
+        typer.echo(textwrap.fill(paragraph, 100, initial_indent="  ", subsequent_indent="  "), err=err)
+
+
+def print_variations(assessment: Assessment) -> None:
+    typer.echo("Under other conditions:")
+    print_paragraphs(*_variations(assessment))
+
+
+def _variations(assessment: Assessment) -> Iterator[str]:
+    for variation in assessment.variations:
+        parts = [f"{variation.match.verdict}, {variation.match.distance_cm:.0f} cm"] if variation.match else []
+        if variation.objective is not None:
+            parts.append(f"objective {variation.objective:g}")
+        yield f"{variation.name}: {', '.join(parts)}"
