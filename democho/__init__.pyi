@@ -9,3 +9,5 @@ from .mission import Mission as Mission
 from .runs.api import design as design
 from .simulation.api import simulate as simulate
 from .studies.api import compare as compare
+
+__version__: str

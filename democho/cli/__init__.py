@@ -1,10 +1,13 @@
 """The command line. Each command is a module that imports the heavy libraries only when it runs."""
 
 import gc
+import io
 import sys
+from typing import Annotated
 
 import typer
 
+import democho
 from democho.cli.assess import assess
 from democho.cli.check import check
 from democho.cli.compare import compare
@@ -31,7 +34,30 @@ for command in (studio, design, assess, simulate, export, verify, compare, check
     app.command()(command)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"democho {democho.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """The options that come before a command."""
+
+
+def _allow_any_character() -> None:
+    """Windows gives pipes and files a code page that lacks most characters, so they get UTF-8 instead."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
 def main() -> None:
+    _allow_any_character()
     gc.set_threshold(100_000)  # imports and searches make millions of objects and few cycles
     try:
         app()
