@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from democho.reinforcement.percepts import HIDDEN, PERCEPTS, REPERTOIRE, SITUATIONS
-from democho.reinforcement.policies import NetworkPolicy, TablePolicy, as_rows
+from democho.controller.percepts import HIDDEN, PERCEPTS, REPERTOIRE, SITUATIONS
+from democho.controller.policy import NetworkPolicy, TablePolicy, as_rows
 
 
 def table_policy(choices, period=5):

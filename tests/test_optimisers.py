@@ -16,8 +16,7 @@ import pytest
 from workbench_samples import RandomSearch, needs_r, tiny_mission
 
 from democho import InputError, design
-from democho.controller import modules
-from democho.controller.tidy import in_design_space
+from democho.controller import Controller, chocolate
 from democho.methods.registry import choose_settings
 from democho.optimisers import FIRST_FRESH_SEED, Search, Space, r_session
 from democho.optimisers.genetic import Evolution
@@ -31,9 +30,9 @@ every_kind = pytest.mark.parametrize("kind", [pytest.param(k, marks=[needs_r] * 
 def merit(controller):
     """Pays for exploring with short turns at first, and for stopping on black."""
     first = controller.states[0]
-    explores = 2 - first.values[0] / 100 if first.behaviour is modules.EXPLORATION else 0
-    on_black = [t for t in first.transitions if t.condition is modules.BLACK_FLOOR]
-    stops = [t.values[0] + (controller.states[t.target].behaviour is modules.STOP) for t in on_black]
+    explores = 2 - first.values[0] / 100 if first.behaviour is chocolate.EXPLORATION else 0
+    on_black = [t for t in first.transitions if t.condition is chocolate.BLACK_FLOOR]
+    stops = [t.values[0] + (controller.states[t.target].behaviour is chocolate.STOP) for t in on_black]
     return explores + max(stops, default=0)
 
 
@@ -63,7 +62,7 @@ def test_it_keeps_its_budget_and_stays_in_the_design_space(kind, budget):
     asked, bests = searched(kind, budget)
     assert 0.8 * budget <= len(asked) <= budget
     assert all(0 <= seed < FIRST_FRESH_SEED for _, seed in asked)
-    assert all(map(in_design_space, {controller for controller, _ in asked} | set(bests)))
+    assert all(map(Space().allows, {controller for controller, _ in asked} | set(bests)))
     assert bests[-1] in {controller for controller, _ in asked}
 
 
@@ -101,7 +100,7 @@ def test_it_tries_the_elites_that_it_is_given_and_loses_nothing(kind):
 
 @every_kind
 def test_it_uses_only_the_modules_on_offer_and_bears_equal_scores(kind):
-    space = Space((modules.STOP, modules.ATTRACTION), (modules.NEIGHBOUR_COUNT, modules.FIXED_PROBABILITY))
+    space = Space((chocolate.STOP, chocolate.ATTRACTION), (chocolate.NEIGHBOUR_COUNT, chocolate.FIXED_PROBABILITY))
     asked, _ = drive(KINDS[kind].load()(Search(space, 300, 1)), lambda trials: np.zeros(len(trials)))
     states = [state for controller, _ in asked for state in controller.states]
     assert {state.behaviour for state in states} == set(space.behaviours)
@@ -121,7 +120,7 @@ def test_nsga_ii_keeps_both_ends_of_a_trade_off():
         (lambda trials: trials * 100, "search.budget is 300"),
         (lambda trials: [], "no trials"),
         (lambda trials: [(trials[0][0], FIRST_FRESH_SEED)], "kept for assessment"),
-        (lambda trials: [(type(trials[0][0]).parse("--nstates 1 --s0 0 --rwm0 500"), 1)], "design space"),
+        (lambda trials: [(Controller.parse("--nstates 1 --s0 0 --rwm0 500"), 1)], "design space"),
     ],
 )
 def test_a_users_optimiser_is_held_to_the_contract(fault, message):

@@ -6,6 +6,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from democho_sim import robot
+
 
 def printable(text: str) -> str:
     """XML has no way to hold most control characters, even escaped."""
@@ -36,6 +38,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(printable=printable, lua=lua_string, number=number, numbers=numbers)
+    environment.globals.update(model=robot)  # the robot's dimensions and the tick rate
     return environment
 
 

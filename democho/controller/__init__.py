@@ -1,15 +1,20 @@
-"""AutoMoDe-Chocolate controllers: probabilistic state machines over six behaviours and six conditions."""
+"""Controllers: probabilistic state machines over a set of modules, and learned policies."""
 
+from democho.controller.chocolate import BEHAVIOURS, CHOCOLATE, CONDITIONS
 from democho.controller.interface import Controller
 from democho.controller.machine import RANDOM_WALK, State, StateMachine, Transition
-from democho.controller.modules import BEHAVIOURS, CONDITIONS, Module, Parameter
+from democho.controller.modules import Behaviour, Condition, Module, ModuleSet, Parameter
 
 __all__ = [
     "BEHAVIOURS",
+    "CHOCOLATE",
     "CONDITIONS",
     "RANDOM_WALK",
+    "Behaviour",
+    "Condition",
     "Controller",
     "Module",
+    "ModuleSet",
     "Parameter",
     "State",
     "StateMachine",

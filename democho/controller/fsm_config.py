@@ -1,11 +1,12 @@
-"""AutoMoDe's fsm-config string, in and out."""
+"""Read AutoMoDe's fsm-config string, as people paste it. `str` of a machine writes one."""
 
 import math
 import re
 import reprlib
 
+from democho.controller.chocolate import BEHAVIOURS, CONDITIONS
 from democho.controller.machine import State, StateMachine, Transition
-from democho.controller.modules import BEHAVIOURS, CONDITIONS, Module
+from democho.controller.modules import Module
 from democho.core import limits
 from democho.core.errors import InputError, did_you_mean, nearest_choice
 
@@ -15,23 +16,6 @@ FLAG = re.compile(r"--(?:nstates|([a-z]+)(\d+)(x\d+)?)")
 VALUE = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 # AutoMoDe checks no ranges, but it keeps these in unsigned integers. Outside them, what it does is undefined.
 LARGEST_WHOLE = {"rwm": 1_000_000, "att": 255, "rep": 255, "p": 255}
-
-
-def write(controller: StateMachine) -> str:
-    words = [f"--nstates {len(controller.states)}"]
-    for i, state in enumerate(controller.states):
-        words += [f"--s{i} {state.behaviour.code}", *_write_values(state.behaviour, state.values, f"{i}")]
-        if state.transitions:
-            words.append(f"--n{i} {len(state.transitions)}")
-        for j, (target, condition, values) in enumerate(state.transitions):
-            words += [f"--n{i}x{j} {target - (target > i)}", f"--c{i}x{j} {condition.code}"]
-            words += _write_values(condition, values, f"{i}x{j}")
-    return " ".join(words)
-
-
-def _write_values(module: Module, values: tuple[float, ...], place: str) -> list[str]:
-    numbers = (repr(float(value)).removesuffix(".0") for value in values)
-    return [f"--{p.name}{place} {number}" for p, number in zip(module.parameters, numbers, strict=True)]
 
 
 def parse(text: str) -> StateMachine:

@@ -2,11 +2,21 @@
 
 from typing import ClassVar, Protocol, runtime_checkable
 
+from democho.controller.fsm_config import parse
 from democho.controller.machine import StateMachine
 
 
+class _Parsing(type(Protocol)):  # type: ignore[misc]
+    """Puts `parse` on the class `Controller`, without asking it of every controller."""
+
+    @staticmethod
+    def parse(text: str) -> StateMachine:
+        """Read an fsm-config string."""
+        return parse(text)
+
+
 @runtime_checkable
-class Controller(Protocol):
+class Controller(Protocol, metaclass=_Parsing):
     """A state machine or a learned policy. Every robot runs its own copy. `str` gives the text of its file."""
 
     file_name: ClassVar[str]  # in a run folder
@@ -18,8 +28,3 @@ class Controller(Protocol):
     @property
     def state_names(self) -> list[str]:
         """What a robot does in each of the states that a replay shows."""
-
-    @staticmethod
-    def parse(text: str) -> StateMachine:
-        """Read an fsm-config string."""
-        return StateMachine.parse(text)

@@ -1,10 +1,15 @@
-"""Chocolate's modules and design space, declared once for the parser, the search, the diagram and the exporters."""
+"""What declares a behaviour, a condition and a set of them.
 
+The parser, the search, the simulator, the sentences, the diagram and the Lua export all read these declarations.
+"""
+
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-MOST_STATES = 4
-MOST_TRANSITIONS = 4
-DECIMALS = 2
+DECIMALS = 2  # of a real parameter in a designed controller, as in Chocolate's own grammar
+FLOORS = ("black", "grey", "white")  # that a robot tells apart, in the order of the simulator's codes
 
 
 @dataclass(frozen=True)
@@ -16,37 +21,99 @@ class Parameter:
     truncated: bool = False  # written as a real, of which the robot uses the whole part
 
 
-@dataclass(frozen=True, eq=False)
-class Module:
-    """A behaviour or a condition. Each exists once, so modules compare by identity."""
+PROBABILITY = Parameter("p", 0, 1)
 
-    code: int
-    name: str
+
+class Steering(NamedTuple):
+    """A behaviour, as the decide stage runs it.
+
+    With a `turn_limit` the robot explores. Otherwise, with `avoidance`, it follows the vector
+    light × (to the light) + peers × (to its peers) − avoidance × (to obstacles). With neither it stands still.
+    """
+
+    light: float = 0
+    peers: float = 0
+    avoidance: float = 0
+    turn_limit: float = 0  # it turns away from an obstacle for a random number of ticks below this
+
+
+class Trigger(NamedTuple):
+    """A condition, as the decide stage runs it.
+
+    On one of its `floors`, with n messages heard in the tick, it fires with probability 1 / (1 + 2^(offset + slope n)).
+    """
+
+    floors: tuple[str, ...]
+    offset: float = 0
+    slope: float = 0
+
+    @staticmethod
+    def with_probability(probability: float, floors: tuple[str, ...] = FLOORS) -> "Trigger":
+        if probability <= 0:
+            return Trigger(floors=())
+        return Trigger(floors, math.log2(1 / probability - 1) if probability < 1 else -math.inf)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Module:
+    """Each exists once, so modules compare by identity, and are pickled by name."""
+
+    code: int  # in the fsm-config string
+    name: str  # its key in the Lua too
+    label: str  # plain words, for a diagram
     parameters: tuple[Parameter, ...] = ()
+
+    def __post_init__(self) -> None:
+        _DECLARED.setdefault(self.name, self)
 
     def __repr__(self) -> str:
         return self.name
 
-    def __reduce__(self) -> str:
-        return self.name.upper().replace(" ", "_").replace("-", "_")
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _declared, (self.name,)
 
 
-EXPLORATION = Module(0, "exploration", (Parameter("rwm", 1, 100, integer=True),))
-STOP = Module(1, "stop")
-PHOTOTAXIS = Module(2, "phototaxis")
-ANTI_PHOTOTAXIS = Module(3, "anti-phototaxis")
-ATTRACTION = Module(4, "attraction", (Parameter("att", 1, 5, truncated=True),))
-REPULSION = Module(5, "repulsion", (Parameter("rep", 1, 5, truncated=True),))
-BEHAVIOURS = (EXPLORATION, STOP, PHOTOTAXIS, ANTI_PHOTOTAXIS, ATTRACTION, REPULSION)
+_DECLARED: dict[str, Module] = {}
 
-PROBABILITY = Parameter("p", 0, 1)
-COUNT = Parameter("p", 1, 10, integer=True)
-STEEPNESS = Parameter("w", 0, 20)
-BLACK_FLOOR = Module(0, "black floor", (PROBABILITY,))
-GREY_FLOOR = Module(1, "grey floor", (PROBABILITY,))
-WHITE_FLOOR = Module(2, "white floor", (PROBABILITY,))
-NEIGHBOUR_COUNT = Module(3, "neighbour count", (COUNT, STEEPNESS))
-INVERTED_NEIGHBOUR_COUNT = Module(4, "inverted neighbour count", (COUNT, STEEPNESS))
-FIXED_PROBABILITY = Module(5, "fixed probability", (PROBABILITY,))
-CONDITIONS = (BLACK_FLOOR, GREY_FLOOR, WHITE_FLOOR, NEIGHBOUR_COUNT, INVERTED_NEIGHBOUR_COUNT, FIXED_PROBABILITY)
-FLOOR_CONDITIONS = {"black": BLACK_FLOOR, "grey": GREY_FLOOR, "white": WHITE_FLOOR}
+
+def _declared(name: str) -> Module:
+    return _DECLARED[name]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Behaviour(Module):
+    doing: str  # it completes the sentence "In state 1 it …"
+    steering: Callable[..., Steering]  # takes a value for each parameter
+    unlit: tuple[str, str] | None = None  # its label and its doing in an arena with no light, if they differ
+
+    def label_if(self, *, dark: bool) -> str:
+        return self.unlit[0] if dark and self.unlit else self.label
+
+    def doing_if(self, *, dark: bool) -> str:
+        return self.unlit[1] if dark and self.unlit else self.doing
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Condition(Module):
+    trigger: Callable[..., Trigger]  # takes a value for each parameter
+
+
+@dataclass(frozen=True)
+class ModuleSet:
+    """The modules that one kind of robot software can run. A module's code is its place in the set."""
+
+    name: str
+    behaviours: tuple[Behaviour, ...]
+    conditions: tuple[Condition, ...]
+    # Files of democho_argos, which fill the Lua tables `behaviours` and `conditions` with a function for each name.
+    behaviours_lua: tuple[str, ...]
+    conditions_lua: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        for modules in self.behaviours, self.conditions:
+            if [module.code for module in modules] != list(range(len(modules))):
+                raise ValueError(f"the codes of {modules} have to count up from 0")
+
+    @property
+    def modules(self) -> tuple[Module, ...]:
+        return *self.behaviours, *self.conditions

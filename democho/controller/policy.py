@@ -1,41 +1,131 @@
-"""The seam by which a learned policy passes for a controller."""
+"""The two kinds of learned policy, and their file."""
 
+import json
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Literal
 
-from democho.controller.machine import StateMachine
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
 
-if TYPE_CHECKING:
-    from democho_sim import Batch
+from democho.controller.modules import FLOORS
+from democho.controller.percepts import HIDDEN, PERCEPTS, REPERTOIRE, SITUATIONS
+from democho.core.errors import InputError
+from democho.core.formats import check_format, parse_json
+from democho.core.record import Record
+from democho.core.validation import build
+from democho_sim import TICKS_PER_SECOND
+
+FORMAT = 1
+Weights = tuple[tuple[float, ...], ...]
 
 
-class Policy(StateMachine, ABC):
-    """States with no transitions, and something learned that picks among them or drives the wheels itself.
+def as_rows(array: NDArray[Any]) -> Weights:
+    """To the six digits that the file keeps, so that a policy is the same once it is read back."""
+    return tuple(tuple(float(f"{value:.6g}") for value in row) for row in array.tolist())
 
-    AutoMoDe cannot run it. `str` gives the text of its file.
-    """
 
-    file_name = "policy.json"
+@dataclass(frozen=True, kw_only=True)
+class Policy(ABC):
+    """A controller that was learned. AutoMoDe cannot run it. `str` gives the text of its file."""
+
+    period: int  # ticks between decisions
+    weights: Weights
+    kind: ClassVar[str]
+    file_name: ClassVar[str] = "policy.json"  # in a run folder
+
+    def __str__(self) -> str:
+        rows = ",\n".join(map(json.dumps, self.weights))
+        return f'{{"format": {FORMAT}, "kind": "{self.kind}", "period": {self.period}, "weights": [\n{rows}\n]}}'
 
     @property
     def fsm_config(self) -> None:
         return None
 
+    @property
     @abstractmethod
-    def __str__(self) -> str: ...
-
-    @abstractmethod
-    def steer(self, batch: "Batch") -> "Batch":
-        """Take over a CPU batch of its states, which is at time 0 and has every sensor on."""
+    def state_names(self) -> list[str]: ...
 
     @abstractmethod
     def describe(self) -> tuple[str, ...]:
-        """One entry for each state."""
+        """In plain sentences, with an entry for each of `state_names`."""
 
-    @abstractmethod
-    def diagram(self) -> str:
-        """As SVG."""
+    @property
+    def seconds(self) -> float:
+        """Between decisions."""
+        return self.period / TICKS_PER_SECOND
 
-    @abstractmethod
-    def lua(self) -> dict[str, Any]:
-        """The templates `policy_table` and `policy` of controller.lua, and the values that they need."""
+    @property
+    def array(self) -> NDArray[np.float32]:
+        return np.array(self.weights, np.float32)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TablePolicy(Policy):
+    """A row of values for each situation. A robot takes the behaviour of the highest."""
+
+    kind = "table"
+
+    @property
+    def state_names(self) -> list[str]:
+        return [state.behaviour.name for state in REPERTOIRE]
+
+    @property
+    def choices(self) -> NDArray[np.intp]:
+        return self.array.argmax(1)
+
+    @property
+    def met(self) -> NDArray[np.bool_]:
+        """For each situation, whether learning met it. If not, its values are still all the same."""
+        return np.ptp(self.array, axis=1) > 0
+
+    def describe(self) -> tuple[str, ...]:
+        met = self.met.reshape(len(FLOORS), -1)
+        choices, sentences = self.choices.reshape(met.shape), []
+        for number, state in enumerate(REPERTOIRE):
+            counts = zip(((choices == number) & met).sum(1), met.sum(1), FLOORS, strict=True)
+            where = ", ".join(f"{count} of {total} on {floor} floor" for count, total, floor in counts if count)
+            used = f"In some situations ({where}) it {state.behaviour.doing}."
+            sentences.append(used if where else f"No situation that it met calls for {state.behaviour.name}.")
+        opening = f"Every {self.seconds:g} s a robot looks up what it senses in a table, and takes a behaviour."
+        return f"{opening} {sentences[0]}", *sentences[1:]
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkPolicy(Policy):
+    """Its weights have a column for each hidden unit, and a row for each percept, the bias and each wheel."""
+
+    kind = "network"
+
+    @property
+    def state_names(self) -> list[str]:
+        return ["wheels set by the network"]
+
+    def describe(self) -> tuple[str, ...]:
+        return (
+            f"Every {self.seconds:g} s a network of {HIDDEN} units sets a robot's two wheel speeds from what it "
+            "senses of obstacles, the light, the floor and other robots. It has no states, and no memory.",
+        )
+
+
+class _File(Record):
+    format: Literal[1]
+    kind: Literal["table", "network"]
+    period: int = Field(ge=1, le=1000)
+    weights: tuple[tuple[Annotated[float, Field(ge=-1e6, le=1e6)], ...], ...] = Field(fail_fast=True)
+
+
+KINDS = {"table": (TablePolicy, SITUATIONS, len(REPERTOIRE)), "network": (NetworkPolicy, PERCEPTS + 3, HIDDEN)}
+
+
+def parse_policy(text: str) -> Policy:
+    document = parse_json(text)
+    if not isinstance(document, dict) or "kind" not in document:
+        raise InputError(f"this holds neither an fsm-config string nor a policy. Name a run's {Policy.file_name}.")
+    check_format(document.get("format"), FORMAT)
+    file = build(_File, document)
+    policy, rows, columns = KINDS[file.kind]
+    if [len(row) for row in file.weights] != [columns] * rows:
+        raise InputError(f"weights: a {file.kind} has {rows} rows of {columns} numbers. Restore the file.")
+    return policy(period=file.period, weights=file.weights)

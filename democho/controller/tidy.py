@@ -1,31 +1,15 @@
-"""One way of writing each machine, within Chocolate's design space."""
+"""One way of writing each machine."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
+from democho.controller.chocolate import FIXED_PROBABILITY
 from democho.controller.machine import State, StateMachine, Transition
-from democho.controller.modules import DECIMALS, FIXED_PROBABILITY, MOST_STATES, MOST_TRANSITIONS, PROBABILITY
+from democho.controller.modules import DECIMALS, PROBABILITY
 
 
 def can_fire(transition: Transition) -> bool:
-    return transition.condition.parameters[0] is not PROBABILITY or transition.values[0] > 0
-
-
-def in_design_space(controller: StateMachine) -> bool:
-    count = len(controller.states)
-    settings = [(s.behaviour, s.values) for s in controller.states]
-    settings += [(t.condition, t.values) for s in controller.states for t in s.transitions]
-    return (
-        1 <= count <= MOST_STATES
-        and all(min(count - 1, 1) <= len(s.transitions) <= MOST_TRANSITIONS for s in controller.states)
-        and all(t.target != i and 0 <= t.target < count for i, s in enumerate(controller.states) for t in s.transitions)
-        and all(len(values) == len(module.parameters) for module, values in settings)
-        and all(
-            p.low <= value <= p.high and value == round(value, 0 if p.integer else DECIMALS)
-            for module, values in settings
-            for p, value in zip(module.parameters, values, strict=True)
-        )
-    )
+    return bool(transition.trigger.floors)
 
 
 def live_states(controller: StateMachine) -> list[State]:
@@ -38,11 +22,11 @@ def _live(state: State) -> State:
     return State(state.behaviour, state.values, tuple(filter(can_fire, state.transitions)))
 
 
-def tidy(states: Sequence[State], initial: int = 0) -> StateMachine:
+def tidy(states: Sequence[State], initial: int = 0, most_transitions: int | None = None) -> StateMachine:
     """The states that can be reached, numbered as they are met.
 
     Transitions that never fire or that loop are dropped, and twins merged. Chocolate wants a way out of every state,
-    so a state with none gets one of probability 0.
+    so a state with none gets one of probability 0. A state keeps only its first `most_transitions`.
     """
     numbers = {initial: 0}
     order = [initial]
@@ -50,7 +34,7 @@ def tidy(states: Sequence[State], initial: int = 0) -> StateMachine:
     for old in order:
         behaviour, values, transitions = states[old]
         exits = []
-        for way in _exits(transitions, old):
+        for way in _exits(transitions, old, most_transitions):
             if (target := numbers.setdefault(way.target, len(order))) == len(order):
                 order.append(way.target)
             exits.append(way if target == way.target else Transition(target, way.condition, way.values))
@@ -61,8 +45,8 @@ def tidy(states: Sequence[State], initial: int = 0) -> StateMachine:
 
 
 @lru_cache(4096)
-def _exits(transitions: tuple[Transition, ...], source: int) -> tuple[Transition, ...]:
-    exits = _merged([t for t in transitions if t.target != source and can_fire(t)])[:MOST_TRANSITIONS]
+def _exits(transitions: tuple[Transition, ...], source: int, most: int | None) -> tuple[Transition, ...]:
+    exits = _merged([t for t in transitions if t.target != source and can_fire(t)])[:most]
     return tuple(sorted(exits, key=lambda t: (t.condition.code, t.values)))
 
 
@@ -72,7 +56,7 @@ def _merged(exits: list[Transition]) -> list[Transition]:
         return exits
     merged: dict[tuple[object, ...], Transition] = {}
     for way in exits:
-        key = way[:2] if way.condition.parameters[0] is PROBABILITY else way
+        key = way[:2] if way.condition.parameters == (PROBABILITY,) else way
         if key is not way and key in merged:
             way = way._replace(values=(round(1 - (1 - way.values[0]) * (1 - merged[key].values[0]), DECIMALS),))
         merged[key] = way

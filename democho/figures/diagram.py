@@ -6,32 +6,16 @@ arrows to earlier ones up the left, in one lane for each target, so nothing hide
 
 from itertools import accumulate
 
-from democho.controller import modules
 from democho.controller.interface import Controller
-from democho.controller.machine import State, Transition
+from democho.controller.machine import State, StateMachine, Transition
 from democho.controller.modules import Module
 from democho.controller.policy import Policy
 from democho.controller.tidy import live_states
 from democho.figures import palette
+from democho.figures.policy_diagrams import policy_diagram
 
 WIDTH, HEAD, ROW, GAP, TOP = 300, 52, 27, 20, 34
 LANE, FIRST_LANE, BEND = 13, 24, 8
-
-PLAIN_WORDS = {
-    modules.EXPLORATION: "wander",
-    modules.STOP: "stand still",
-    modules.PHOTOTAXIS: "go towards the light",
-    modules.ANTI_PHOTOTAXIS: "go away from the light",
-    modules.ATTRACTION: "go towards others",
-    modules.REPULSION: "go away from others",
-    modules.BLACK_FLOOR: "on black floor",
-    modules.GREY_FLOOR: "on grey floor",
-    modules.WHITE_FLOOR: "on white floor",
-    modules.NEIGHBOUR_COUNT: "with many neighbours",
-    modules.INVERTED_NEIGHBOUR_COUNT: "with few neighbours",
-    modules.FIXED_PROBABILITY: "by chance",
-}
-IN_THE_DARK = dict.fromkeys((modules.PHOTOTAXIS, modules.ANTI_PHOTOTAXIS), "go straight, around obstacles")
 
 
 def diagram(controller: Controller, *, dark: bool = False) -> str:
@@ -40,8 +24,8 @@ def diagram(controller: Controller, *, dark: bool = False) -> str:
     Transitions that never fire are left out. In the `dark`, phototaxis is named for what it then does.
     """
     if isinstance(controller, Policy):
-        return controller.diagram()
-    words = PLAIN_WORDS | (IN_THE_DARK if dark else {})
+        return policy_diagram(controller)
+    assert isinstance(controller, StateMachine)
     states = live_states(controller)
     tops = list(accumulate((_height(state) + GAP for state in states), initial=TOP))
     edges = [(i, row, step.target) for i, state in enumerate(states) for row, step in enumerate(state.transitions)]
@@ -53,7 +37,7 @@ def diagram(controller: Controller, *, dark: bool = False) -> str:
         )
         for source, row, target in edges
     ]
-    cards = [_card(i, state, words[state.behaviour], tops[i]) for i, state in enumerate(states)]
+    cards = [_card(i, state, state.behaviour.label_if(dark=dark), tops[i]) for i, state in enumerate(states)]
     margin = FIRST_LANE + LANE * max(len(down), len(up))
     width, height = WIDTH + 2 * margin, tops[-1] - GAP + 8
     return (
@@ -93,7 +77,7 @@ def _row(step: Transition, top: int) -> str:
         f"<title>{step.condition.name}: go to state {step.target}</title>"
         f'<path d="M1 0H{WIDTH - 1}" stroke="{palette.INK}" stroke-opacity=".1"/>'
         f'<text x="12" y="18" font-weight="700" fill="{palette.state_colour(step.target)}">→{step.target}</text>'
-        f'<text x="48" y="18">{PLAIN_WORDS[step.condition]}</text>'
+        f'<text x="48" y="18">{step.condition.label}</text>'
         f'<text x="{WIDTH - 12}" y="18" font-size="12" text-anchor="end" fill="{palette.MUTED}">'
         f"{_values(step.condition, step.values)}</text></g>"
     )

@@ -5,16 +5,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from democho.controller.modules import FLOORS
+from democho.controller.percepts import CROWDS, LIGHTS, NAMES, OBSTACLES, REPERTOIRE
+from democho.controller.policy import Policy, TablePolicy
 from democho.figures import palette
-from democho.figures.diagram import PLAIN_WORDS
-from democho.reinforcement.percepts import CROWDS, FLOORS, LIGHTS, NAMES, OBSTACLES, REPERTOIRE
 
 CELL, GAP, LEFT, TOP = 22, 8, 132, 46
 KEY_WIDTH, KEY_HEIGHT = 206, 42
 UNMET = "#eceef2"
 
 
-def table(choices: NDArray[np.intp], met: NDArray[np.bool_]) -> str:
+def policy_diagram(policy: Policy) -> str:
+    return _table(policy.choices, policy.met) if isinstance(policy, TablePolicy) else _network(policy.array)
+
+
+def _table(choices: NDArray[np.intp], met: NDArray[np.bool_]) -> str:
     """A cell for each situation, in the colour of its behaviour, and a key that a page lights as it does states."""
     parts = [_text(LEFT - GAP, 14, "light", "end"), _text(LEFT - GAP, 36, "robots heard", "end")]
     xs = [LEFT + _offset(k, len(CROWDS)) for k in range(len(LIGHTS) * len(CROWDS))]
@@ -33,7 +38,7 @@ def table(choices: NDArray[np.intp], met: NDArray[np.bool_]) -> str:
     return _svg("The table", xs[-1] + CELL + 4, top + 12 + 3 * (KEY_HEIGHT + GAP), parts)
 
 
-def network(weights: NDArray[Any]) -> str:
+def _network(weights: NDArray[Any]) -> str:
     """A column for each unit: its weights from the percepts, its bias, and its weights to the wheels."""
     size, parts = 18, [_text(LEFT, 12, "the units: blue excites, orange inhibits")]
     groups = (weights[:-2], (*NAMES, "bias"), 22), (weights[-2:], ("to the left wheel", "to the right wheel"), 232)
@@ -60,7 +65,7 @@ def _key(number: int, x: float, y: float) -> str:
         f'<rect {frame} fill="white" stroke="{colour}"/>'
         f'<rect class="glow" opacity="0" {frame} fill="{colour}" fill-opacity=".25"/>'
         f"{_cell(10, 11, CELL, colour)}{_text(20, 25, str(number), 'middle', 'white')}"
-        f"{_text(40, 18, PLAIN_WORDS[REPERTOIRE[number].behaviour].capitalize(), colour=palette.INK)}"
+        f"{_text(40, 18, REPERTOIRE[number].behaviour.label.capitalize(), colour=palette.INK)}"
         f'<text class="count" x="40" y="34" fill="{palette.MUTED}"></text></g>'
     )
 

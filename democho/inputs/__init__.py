@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from democho.controller import Controller, StateMachine
-from democho.controller.policy import Policy
+from democho.controller.policy import Policy, parse_policy
 from democho.core.errors import InputError, located
 from democho.inputs import shipped
 from democho.inputs.demonstrations import ARGOS_SUFFIXES, MISSION_SUFFIXES, load_demonstrations, read_demonstrations
@@ -152,6 +152,4 @@ def read_controller(file: InputFile) -> Controller:
         text = file.text()
         if file.suffix != ".json" or "--nstates" in text:
             return Controller.parse(text)
-        from democho.reinforcement.policies import parse_policy
-
         return parse_policy(text)

@@ -11,14 +11,18 @@ import numpy as np
 from democho.figures import palette
 from democho.lessons import lesson
 from democho.lessons.lesson import DOING, EVENT, Lesson, note
+from democho.lessons.senses import BUMPED_LEFT, LIGHT_X, LIGHT_Y, touch
 from democho.mission import Mission
-from democho.reinforcement.rig import BUMPED_LEFT, LIGHT_X, LIGHT_Y, Array, Rig, advance, compiled, stage, touch
 from democho.simulation import Simulator
+from democho.simulation.agents import Agents, advance
+from democho_sim import TICKS_PER_SECOND, Array
+from democho_sim.compilation import compiled, stage
 
 DOINGS = ("driving", "turning after a collision", "turning in time")
 DRIVING, AFTER_COLLISION, IN_TIME = range(3)
+# The rate and the reflex were set by trial in the room below.
 RATE = 0.08  # η
-THRESHOLD = 1.0
+THRESHOLD = 1.0  # of a unit's activity. It only sets the scale of the weights.
 TURN_TICKS, TURN_SPEED = 4, 0.5  # the reflex: about 50° on the spot
 CLEAR_TICKS = 12  # and then straight on, whatever the light
 ROBOTS, MINUTES, TEST_SECONDS = 64, 20, 120
@@ -56,11 +60,14 @@ class Reflexes(NamedTuple):
 def run(mission: Mission, weights: Array, seeds: Array, rate: float = 0.0) -> Array:
     """The trace of a robot for each seed, whose events are collisions. With a rate, their weights learn."""
     traces = []
-    for some, rig in lesson.rigs(Simulator(mission), seeds):
-        count = len(rig.seen)
+    for some, agents in lesson.batches(Simulator(mission), seeds):
+        count = len(agents.seen)
         traces.append(lesson.new_trace(mission, count))
         _run(
-            rig, Reflexes(weights[some], np.zeros((count, 9), np.float32), np.zeros((count, 3), int)), rate, traces[-1]
+            agents,
+            Reflexes(weights[some], np.zeros((count, 9), np.float32), np.zeros((count, 3), int)),
+            rate,
+            traces[-1],
         )
     return np.concatenate(traces, axis=1)
 
@@ -113,7 +120,8 @@ def _until_arrival(trace: Array) -> Array:
 def _told(trace: Array) -> str:
     ticks = arrivals(trace)
     return (
-        f"{(ticks < len(trace)).sum()} of {len(ticks)} reach it, in a median of {np.median(ticks) / 10:.0f} s "
+        f"{(ticks < len(trace)).sum()} of {len(ticks)} reach it, "
+        f"in a median of {np.median(ticks) / TICKS_PER_SECOND:.0f} s "
         f"and with {trace[..., EVENT].sum(0).mean():.2f} collisions each"
     )
 
@@ -133,15 +141,15 @@ def _picture(points: Array, journeys: list[Array]) -> bytes:
 
 
 @compiled
-def _run(rig: Rig, reflexes: Reflexes, rate: float, trace: Array) -> None:
-    while advance(rig, 1, len(trace)):
-        touch(rig)
-        for agent in range(len(rig.seen)):
-            seen, weights, before = rig.seen[agent], reflexes.weights[agent], reflexes.before[agent]
+def _run(agents: Agents, reflexes: Reflexes, rate: float, trace: Array) -> None:
+    while advance(agents, 1, len(trace)):
+        touch(agents)
+        for agent in range(len(agents.seen)):
+            seen, weights, before = agents.seen[agent], reflexes.weights[agent], reflexes.before[agent]
             collided = seen[BUMPED_LEFT] + seen[BUMPED_LEFT + 1] > 0
             _associate(weights, before, seen, rate)
-            doing = _react(reflexes.turns[agent], weights, seen, collided, rig.wheels[agent])
-            note(trace, rig, agent, doing, collided and not before[8])
+            doing = _react(reflexes.turns[agent], weights, seen, collided, agents.wheels[agent])
+            note(trace, agents, agent, doing, collided and not before[8])
             for k in range(8):
                 before[k] = seen[k]
             before[8] = collided

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from democho.mission import Mission
-from democho.reinforcement import rig
-from democho.reinforcement.rig import Array, Rig, X, stage
 from democho.simulation import Replay, Simulator
+from democho.simulation.agents import Agents, X, agents_of
+from democho_sim import TICKS_PER_SECOND, Array
+from democho_sim.compilation import stage
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,11 +29,11 @@ class Lesson:
     files: dict[str, str | bytes]
 
 
-def rigs(simulator: Simulator, seeds: Array) -> Iterator[tuple[slice, Rig]]:
+def batches(simulator: Simulator, seeds: Array) -> Iterator[tuple[slice, Agents]]:
     """A lone robot for each seed, a batch at a time."""
     for first in range(0, len(seeds), simulator.capacity):
         some = slice(first, first + simulator.capacity)
-        yield some, rig.rig_of(rig.start(simulator, seeds[some]), by_wheels=True)
+        yield some, agents_of(simulator.start_agents(seeds[some]), by_wheels=True)
 
 
 def new_trace(mission: Mission, robots: int) -> Array:
@@ -40,10 +41,10 @@ def new_trace(mission: Mission, robots: int) -> Array:
 
 
 @stage
-def note(trace: Array, rig: Rig, agent: int, doing: int, event: bool) -> None:
-    row = trace[rig.clock[0] - 1, agent]
+def note(trace: Array, agents: Agents, agent: int, doing: int, event: bool) -> None:
+    row = trace[agents.clock[0] - 1, agent]
     for k in range(4):
-        row[k] = rig.seen[agent, X + k]
+        row[k] = agents.seen[agent, X + k]
     row[DOING], row[EVENT] = doing, event
 
 
@@ -52,7 +53,7 @@ def animation(mission: Mission, doings: Sequence[str], trace: Array) -> bytes:
     from democho.figures.animation import animate
 
     poses = np.column_stack([trace[:, :2], np.arctan2(trace[:, 3], trace[:, 2])])[:, None]
-    replay = Replay(np.arange(1, len(trace) + 1) / 10, poses, trace[:, DOING, None].astype(np.int64))
+    replay = Replay(np.arange(1, len(trace) + 1) / TICKS_PER_SECOND, poses, trace[:, DOING, None].astype(np.int64))
     with tempfile.TemporaryDirectory() as folder:
         animate(mission, doings, replay, path := Path(folder, "animation.gif"))
         return path.read_bytes()

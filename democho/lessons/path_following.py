@@ -7,26 +7,20 @@ import numpy as np
 from democho.figures import palette
 from democho.lessons import lesson
 from democho.lessons.lesson import EVENT, Lesson, note
+from democho.lessons.senses import UNDERNEATH, place, read_ring
 from democho.lessons.tracks import Track
 from democho.reinforcement.q_table import epsilon_greedy, update
-from democho.reinforcement.rig import (
-    TOP_SPEED,
-    UNDERNEATH,
-    UNIFORM,
-    Array,
-    Rig,
-    advance,
-    compiled,
-    place,
-    read_ring,
-    stage,
-)
 from democho.simulation import Simulator
+from democho.simulation.agents import UNIFORM, Agents, advance
+from democho_sim import TICKS_PER_SECOND, Array
+from democho_sim.compilation import compiled, stage
+from democho_sim.robot import TOP_SPEED
 
 ACTIONS = ("straight", "veer left", "veer right", "turn left", "turn right")
 WHEELS = np.array([(1, 1), (0.5, 1), (1, 0.5), (-0.4, 1), (1, -0.4)], np.float32)
-STATES = 256
+STATES = 2**8  # each of the ring's points is over the track or not
 OFF_THE_TRACK = -1.0  # the reward for a tick there. On it, a robot earns its forward speed as a share of the top speed.
+# These were set by trial on the lesson's own track.
 DISCOUNT = 0.9
 RATES, EPSILONS = (0.1, 0.01), (0.6, 0.2)  # in the first round, and in the last
 ROUNDS, EPISODES, TICKS = 60, 16, 100  # of learning: episodes in a round, and ticks in an episode
@@ -43,7 +37,7 @@ class Scores(NamedTuple):
     @staticmethod
     def of(trace: Array) -> "Scores":
         strides = np.linalg.norm(np.diff(trace[::STRIDE, :, :2], axis=0), axis=2)
-        return Scores(trace[..., EVENT].mean(0), strides.mean(0) * 10 / STRIDE)
+        return Scores(trace[..., EVENT].mean(0), strides.mean(0) * TICKS_PER_SECOND / STRIDE)
 
     def __str__(self) -> str:
         return f"on the track {self.on_track.mean():.1%} of the time, making {100 * self.headway.mean():.1f} cm/s"
@@ -56,10 +50,10 @@ class Course:
     def run(self, table: Array, episodes: int, ticks: int | None = None, rate: float = 0, epsilon: float = 0) -> Array:
         """The trace of episodes from fresh starts. With a rate, the table learns."""
         traces, starts = [], self.track.starts(self._random, episodes)
-        for some, rig in lesson.rigs(self._simulator, self._random.integers(2**32, size=episodes)):
-            place(rig, starts[some])
-            traces.append(lesson.new_trace(self.track.mission, len(rig.seen))[:ticks])
-            _run(rig, table, float(rate), float(epsilon), np.full((2, len(rig.seen)), -1), traces[-1])
+        for some, agents in lesson.batches(self._simulator, self._random.integers(2**32, size=episodes)):
+            place(agents, starts[some])
+            traces.append(lesson.new_trace(self.track.mission, len(agents.seen))[:ticks])
+            _run(agents, table, float(rate), float(epsilon), np.full((2, len(agents.seen)), -1), traces[-1])
         return np.concatenate(traces, axis=1)
 
 
@@ -101,7 +95,7 @@ def _picture(points: Array, tracks: tuple[Track, Track], traces: list[Array]) ->
     figure, (curve, *pictures) = lesson.panels("Learning", "Fresh starts", "A track that it has never seen")
     curve.plot(points[:, 0], 100 * points[:, 1], color=palette.STATES[0], label="time on the track")
     curve.plot(points[:, 0], 100 * points[:, 2] / TOP_SPEED, color=palette.STATES[1], label="headway, of top speed")
-    curve.set(xlabel=f"episodes of {TICKS / 10:g} s", ylabel="%, without exploring", ylim=(0, 102))
+    curve.set(xlabel=f"episodes of {TICKS / TICKS_PER_SECOND:g} s", ylabel="%, without exploring", ylim=(0, 102))
     curve.legend(frameon=False, loc="lower right")
     for axes, track, trace in zip(pictures, tracks, traces, strict=True):
         lesson.draw_paths(axes, track.mission, trace[:, :4])
@@ -109,19 +103,19 @@ def _picture(points: Array, tracks: tuple[Track, Track], traces: list[Array]) ->
 
 
 @compiled
-def _run(rig: Rig, table: Array, rate: float, epsilon: float, last: Array, trace: Array) -> None:
+def _run(agents: Agents, table: Array, rate: float, epsilon: float, last: Array, trace: Array) -> None:
     states, actions = last[0], last[1]
-    while advance(rig, 1, len(trace)):
-        read_ring(rig)
+    while advance(agents, 1, len(trace)):
+        read_ring(agents)
         for agent in range(len(states)):
-            state, on_track = _state(rig.seen[agent]), rig.seen[agent, UNDERNEATH] < 0.5
+            state, on_track = _state(agents.seen[agent]), agents.seen[agent, UNDERNEATH] < 0.5
             if states[agent] >= 0:
-                reward = (rig.wheels[agent, 0] + rig.wheels[agent, 1]) / 2 if on_track else OFF_THE_TRACK
+                reward = (agents.wheels[agent, 0] + agents.wheels[agent, 1]) / 2 if on_track else OFF_THE_TRACK
                 update(table, states[agent], actions[agent], reward, state, rate, DISCOUNT)
-            action = epsilon_greedy(table[state], epsilon, rig.seen[agent, UNIFORM])
+            action = epsilon_greedy(table[state], epsilon, agents.seen[agent, UNIFORM])
             states[agent], actions[agent] = state, action
-            rig.wheels[agent, 0], rig.wheels[agent, 1] = WHEELS[action, 0], WHEELS[action, 1]
-            note(trace, rig, agent, action, on_track)
+            agents.wheels[agent, 0], agents.wheels[agent, 1] = WHEELS[action, 0], WHEELS[action, 1]
+            note(trace, agents, agent, action, on_track)
 
 
 @stage

@@ -13,7 +13,7 @@ from democho.core.errors import InputError, located
 from democho.inputs.images import flatten, open_image
 from democho.inputs.input_file import InputFile
 from democho.mission import Mission
-from democho.reinforcement.rig import Array
+from democho_sim import Array
 
 PER_METRE = 250
 LEAST_WIDTH = 0.05  # a thinner line could slip between the ring's points

@@ -6,25 +6,25 @@ from functools import partial
 
 import numpy as np
 
-from democho.controller.policy import Policy
+from democho.controller.percepts import REPERTOIRE, SITUATIONS
+from democho.controller.policy import NetworkPolicy, Policy, TablePolicy, as_rows
 from democho.methods.evaluator import Evaluator, Measurements, Metric
 from democho.methods.method import Method
 from democho.methods.records import Progress, Settings
 from democho.optimisers import Trial
 from democho.optimisers.interface import search_seeds
-from democho.reinforcement import cacla, network, q_learning, rig
-from democho.reinforcement.ledger import Ledger
-from democho.reinforcement.percepts import REPERTOIRE, SITUATIONS
-from democho.reinforcement.policies import NetworkPolicy, TablePolicy, as_rows
+from democho.reinforcement import cacla, q_learning, training
+from democho.reinforcement.reward_tracker import RewardTracker
 from democho.reinforcement.rewards import Reward, RobotFeatures
-from democho.reinforcement.rig import Array, Batch
+from democho.simulation.agents import agents_of
+from democho.simulation.simulator import ROBOT_TICKS_AT_A_TIME
+from democho_sim import Array, Batch
 
 COPIES = 4  # that learn side by side and are then averaged, however many threads there are
-ITERATIONS = 4
+ITERATIONS = 4  # like the learners' own constants below, set by trial on the shipped missions
 CHECKS = 5  # of the policy without exploration, in each iteration
 CHECKING = 0.15  # their share of the budget
-LEAST_ITERATION = 200
-ROBOT_TICKS_AT_A_TIME = 30_000  # between looks for Ctrl-C
+LEAST_ITERATION = 200  # episodes, so that each check still has one
 
 
 class Learner(Method):
@@ -55,8 +55,8 @@ class Learner(Method):
     def policy(self, learned: Array) -> Policy:
         raise NotImplementedError
 
-    def learner(self, batch: Batch, learned: Array, spent: float) -> Callable[[Ledger], Callable[[int], None]]:
-        """Given a ledger, a function that runs the batch until a tick. `spent` is the share of the budget."""
+    def learner(self, batch: Batch, learned: Array, spent: float) -> Callable[[RewardTracker], Callable[[int], None]]:
+        """Given a tracker, a function that runs the batch until a tick. `spent` is the share of the budget."""
         raise NotImplementedError
 
     def run(self) -> Iterator[Progress]:
@@ -80,8 +80,8 @@ class Learner(Method):
 
     def _compile(self) -> None:
         """In this thread, which Ctrl-C can interrupt."""
-        _, ledger = self._features.reward(self.weights).ledgers(1)[0]
-        self.learner(rig.start(self.evaluator.simulator, [0]), self._learned.copy(), 0)(ledger)(0)
+        _, tracker = self._features.reward(self.weights).trackers(1)[0]
+        self.learner(self.evaluator.simulator.start_agents([0]), self._learned.copy(), 0)(tracker)(0)
 
     def _seeds(self, count: int) -> list[int]:
         return search_seeds(self.random, count)
@@ -112,9 +112,9 @@ class Learner(Method):
 
         def learn(copy: Array) -> None:
             own = shares[copy[0]]
-            under, tick = self.learner(rig.start(simulator, own), copies[copy[0]], spent), 0
-            for end, ledger in reward.ledgers(len(own)):
-                run_until = under(ledger)
+            under, tick = self.learner(simulator.start_agents(own), copies[copy[0]], spent), 0
+            for end, tracker in reward.trackers(len(own)):
+                run_until = under(tracker)
                 while tick < end and not cancelled.is_set():
                     run_until(tick := min(end, tick + ROBOT_TICKS_AT_A_TIME // simulator.mission.robots))
 
@@ -123,20 +123,20 @@ class Learner(Method):
 
 
 def _between(first: float, last: float, spent: float) -> float:
-    """Geometrically."""
+    """first × (last / first)^spent."""
     return first * (last / first) ** spent
 
 
 class QLearning(Learner):
     PERIOD, DISCOUNT = 30, 0.9
-    HOPE = 0.3  # added to every value when the reward changes, so that neglected behaviours are tried in earnest
+    OPTIMISM = 0.3  # added to every value when the reward changes, so that neglected behaviours are tried in earnest
     RATES, EPSILONS = (1.5e-3, 2e-4), (0.25, 0.02)  # at the start of the budget, and at its end
 
     def initial(self) -> Array:
         return np.zeros((SITUATIONS, len(REPERTOIRE)), np.float32)
 
     def renewed(self, learned: Array) -> Array:
-        return learned + np.float32(self.HOPE)
+        return learned + np.float32(self.OPTIMISM)
 
     def policy(self, learned: Array) -> Policy:
         return TablePolicy(period=self.PERIOD, weights=as_rows(learned))
@@ -144,10 +144,10 @@ class QLearning(Learner):
     def power(self, spent: float) -> int:
         return 0
 
-    def learner(self, batch: Batch, learned: Array, spent: float) -> Callable[[Ledger], Callable[[int], None]]:
+    def learner(self, batch: Batch, learned: Array, spent: float) -> Callable[[RewardTracker], Callable[[int], None]]:
         rate, epsilon = _between(*self.RATES, spent), _between(*self.EPSILONS, spent)
-        rules = q_learning.Rules(self.PERIOD, rate, self.DISCOUNT, epsilon, self.power(spent))
-        return partial(q_learning.learner, rig.rig_of(batch, by_wheels=False), learned, rules=rules)
+        parameters = q_learning.QParameters(self.PERIOD, rate, self.DISCOUNT, epsilon, self.power(spent))
+        return partial(q_learning.learner, agents_of(batch, by_wheels=False), learned, parameters=parameters)
 
 
 class ProportionalQLearning(QLearning):
@@ -163,15 +163,15 @@ class Cacla(Learner):
 
     def initial(self) -> Array:
         random = np.random.default_rng(self.random.getrandbits(64))
-        return np.stack([network.random_weights(random) for _ in ("actor", "critic")])
+        return np.stack([training.random_weights(random) for _ in ("actor", "critic")])
 
     def policy(self, learned: Array) -> Policy:
         return NetworkPolicy(period=self.PERIOD, weights=as_rows(learned[0]))
 
-    def learner(self, batch: Batch, learned: Array, spent: float) -> Callable[[Ledger], Callable[[int], None]]:
+    def learner(self, batch: Batch, learned: Array, spent: float) -> Callable[[RewardTracker], Callable[[int], None]]:
         rate, deviation = _between(*self.ACTOR_RATES, spent), _between(*self.DEVIATIONS, spent)
-        rules = cacla.Rules(self.PERIOD, rate, self.CRITIC_RATE, self.DISCOUNT, deviation, self.VARIANT)
-        return partial(cacla.learner, rig.rig_of(batch, by_wheels=True), learned, rules=rules)
+        parameters = cacla.CaclaParameters(self.PERIOD, rate, self.CRITIC_RATE, self.DISCOUNT, deviation, self.VARIANT)
+        return partial(cacla.learner, agents_of(batch, by_wheels=True), learned, parameters=parameters)
 
 
 class LookaheadCacla(Cacla):

@@ -19,10 +19,11 @@ from democho.optimisers.mutation import cross, mutate
 from democho.optimisers.space import Space
 from democho.optimisers.tally import Tally
 
+# These were set by trial on the shipped missions.
 SMALLEST, LARGEST = 6, 32  # population
 BROOD = 2  # offspring for each member
 SEEDS = 2  # for everyone in a generation, parents too: pymoo would otherwise keep the lucky for ever
-CROSSOVER = 0.2
+CROSSOVER = 0.2  # the share of offspring that have two parents
 FINAL_SHARE = 0.08  # of the budget, to tell the last population apart
 
 

@@ -1,10 +1,10 @@
-"""Chocolate's design space as irace's flat list of conditional parameters."""
+"""A search space as irace's flat list of conditional parameters."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from democho.controller import Module, Parameter, StateMachine
-from democho.controller.modules import MOST_STATES, MOST_TRANSITIONS, PROBABILITY
+from democho.controller.modules import PROBABILITY
 from democho.optimisers.space import Space
 
 
@@ -21,11 +21,11 @@ class Rule(NamedTuple):
 
 
 def grammar(space: Space) -> list[Rule]:
-    rules = [Rule("nstates", "nstates", f"i (1, {MOST_STATES})")]
-    for i in range(MOST_STATES):
+    rules = [Rule("nstates", "nstates", f"i (1, {space.most_states})")]
+    for i in range(space.most_states):
         rules += _choice("s", f"{i}", space.behaviours, f"nstates > {i}")
-        rules.append(Rule(f"n{i}", f"n{i}", f"i (1, {MOST_TRANSITIONS})", f"nstates > {max(i, 1)}"))
-        for j in range(MOST_TRANSITIONS):
+        rules.append(Rule(f"n{i}", f"n{i}", f"i (1, {space.most_transitions})", f"nstates > {max(i, 1)}"))
+        for j in range(space.most_transitions):
             rules.append(Rule(f"n{i}x{j}", f"n{i}x{j}", 'i (0, "max(0, nstates - 2)")', f"n{i} > {j}"))
             rules += _choice("c", f"{i}x{j}", space.conditions, f"n{i} > {j}")
     return rules

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from democho.controller import StateMachine
-from democho.controller.tidy import in_design_space
 from democho.core.errors import InputError
 from democho.optimisers.interface import FIRST_FRESH_SEED, OptimiserFactory, Scores, Search, Trial
 
@@ -12,17 +11,17 @@ class Guarded:
     """A comparison means nothing if one side overspends, sees the assessment's seeds or has larger machines."""
 
     def __init__(self, factory: OptimiserFactory, search: Search) -> None:
-        self._optimiser, self._budget = factory(search), search.budget
+        self._optimiser, self._budget, self._space = factory(search), search.budget, search.space
         self._spent = 0
-        self._batch: list[Trial] | None = None
+        self._batch: list[Trial[StateMachine]] | None = None
 
     @property
     def best(self) -> StateMachine:
-        return _checked(self._optimiser.best)
+        return self._checked(self._optimiser.best)
 
-    def ask(self) -> Sequence[Trial]:
+    def ask(self) -> Sequence[Trial[StateMachine]]:
         if self._batch is None:
-            self._batch = [Trial(_checked(controller), seed) for controller, seed in self._optimiser.ask()]
+            self._batch = [Trial(self._checked(controller), seed) for controller, seed in self._optimiser.ask()]
             self._spent += len(self._batch)
             if self._spent > self._budget:
                 raise InputError(f"your optimiser asked for {self._spent:,} trials; search.budget is {self._budget:,}.")
@@ -36,8 +35,7 @@ class Guarded:
         self._batch = None
         self._optimiser.tell(scores)
 
-
-def _checked(controller: StateMachine) -> StateMachine:
-    if not isinstance(controller, StateMachine) or not in_design_space(controller):
-        raise InputError(f"your optimiser gave {controller}, which is not a machine in Chocolate's design space.")
-    return controller
+    def _checked(self, controller: StateMachine) -> StateMachine:
+        if not isinstance(controller, StateMachine) or not self._space.allows(controller):
+            raise InputError(f"your optimiser gave {controller}, which is not a machine in Chocolate's design space.")
+        return controller

@@ -3,23 +3,24 @@
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple, Protocol
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from democho.controller import StateMachine
+from democho.controller import Controller, StateMachine
 from democho.optimisers.space import Space
 
+C = TypeVar("C", bound=Controller, covariant=True)
 Scores = NDArray[np.floating]
 # Searches draw their episodes' seeds below this, and assessments at or above it.
 FIRST_FRESH_SEED = 2**31
 
 
-class Trial(NamedTuple):
-    """One episode to run."""
+class Trial(NamedTuple, Generic[C]):
+    """One episode to run. Optimisers try state machines, and learners try policies."""
 
-    controller: StateMachine
+    controller: C
     seed: int
 
 
@@ -27,7 +28,7 @@ def search_seeds(random: Random, count: int) -> list[int]:
     return [random.randrange(FIRST_FRESH_SEED) for _ in range(count)]
 
 
-def on_shared_seeds(random: Random, controllers: Sequence[StateMachine], seeds: int) -> list[Trial]:
+def on_shared_seeds(random: Random, controllers: Sequence[StateMachine], seeds: int) -> list[Trial[StateMachine]]:
     """Each controller in turn, on the same new seeds."""
     shared = search_seeds(random, seeds)
     return [Trial(controller, seed) for controller in controllers for seed in shared]
@@ -52,7 +53,7 @@ class Optimiser(Protocol):
     def best(self) -> StateMachine:
         """The best so far, from the first `ask` on."""
 
-    def ask(self) -> Sequence[Trial]:
+    def ask(self) -> Sequence[Trial[StateMachine]]:
         """The next batch; empty once the search is over."""
 
     def tell(self, scores: Scores) -> None:
@@ -60,7 +61,7 @@ class Optimiser(Protocol):
 
 
 OptimiserFactory = Callable[[Search], Optimiser]
-Batches = Generator[list[Trial], Scores, None]
+Batches = Generator[list[Trial[StateMachine]], Scores, None]
 
 
 class Stepped:
@@ -68,9 +69,9 @@ class Stepped:
 
     def __init__(self, batches: Batches) -> None:
         self._batches = batches
-        self._batch: list[Trial] | None = None
+        self._batch: list[Trial[StateMachine]] | None = None
 
-    def ask(self) -> Sequence[Trial]:
+    def ask(self) -> Sequence[Trial[StateMachine]]:
         if self._batch is None:
             self._batch = next(self._batches, [])
         return self._batch

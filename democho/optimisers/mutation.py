@@ -5,7 +5,7 @@ from itertools import accumulate
 from random import Random
 
 from democho.controller import Module, State, StateMachine, Transition
-from democho.controller.modules import FIXED_PROBABILITY, MOST_STATES
+from democho.controller.chocolate import FIXED_PROBABILITY
 from democho.controller.tidy import live_states, tidy, with_exits, without_state
 from democho.optimisers.space import Space, draw_values, nudge
 
@@ -75,16 +75,16 @@ def _add_transition(random: Random, space: Space, states: list[State]) -> StateM
     if len(states) == 1:
         return None
     i = random.randrange(len(states))
-    return tidy(with_exits(states, i, [space.transition(random, i, len(states)), *states[i].transitions]))
+    return space.tidy(with_exits(states, i, [space.transition(random, i, len(states)), *states[i].transitions]))
 
 
 def _add_state(random: Random, space: Space, states: list[State]) -> StateMachine:
     """A detour from a state, a stop on the way along a transition, a copy of a state, or a prologue."""
-    states = _with_room(random, states)
+    states = _with_room(random, space, states)
     new, i = len(states), random.randrange(len(states))
     exits, kind = list(states[i].transitions), random.random()
     if kind < 0.1:
-        return tidy([*states, space.state(random)._replace(transitions=(space.transition_to(random, 0),))], new)
+        return space.tidy([*states, space.state(random)._replace(transitions=(space.transition_to(random, 0),))], new)
     if kind < 0.55 or not exits:
         entry, onward = space.transition_to(random, new), i if random.random() < 0.7 else random.randrange(new)
     else:
@@ -93,22 +93,22 @@ def _add_state(random: Random, space: Space, states: list[State]) -> StateMachin
     added = space.state(random)._replace(transitions=(space.transition_to(random, onward),))
     if kind > 0.85:
         added = states[onward]._replace(transitions=(*added.transitions, *states[onward].transitions))
-    return tidy([*with_exits(states, i, [entry, *exits]), added])
+    return space.tidy([*with_exits(states, i, [entry, *exits]), added])
 
 
 def _blend(random: Random, space: Space, states: list[State]) -> StateMachine:
     """A state takes turns with a twin that has another behaviour and the same ways out."""
-    states = _with_room(random, states)
+    states = _with_room(random, space, states)
     i = random.randrange(len(states))
     there, back = (
         Transition(target, FIXED_PROBABILITY, draw_values(random, FIXED_PROBABILITY)) for target in (len(states), i)
     )
     twin = space.state(random)._replace(transitions=(back, *states[i].transitions))
-    return tidy([*with_exits(states, i, [there, *states[i].transitions]), twin])
+    return space.tidy([*with_exits(states, i, [there, *states[i].transitions]), twin])
 
 
-def _with_room(random: Random, states: list[State]) -> list[State]:
-    if len(states) < MOST_STATES:
+def _with_room(random: Random, space: Space, states: list[State]) -> list[State]:
+    if len(states) < space.most_states:
         return states
     return live_states(without_state(states, *random.sample(range(len(states)), 2)))
 
@@ -121,6 +121,7 @@ def _change_initial_state(random: Random, space: Space, states: list[State]) -> 
     return tidy(states, random.randrange(1, len(states))) if len(states) > 1 else None
 
 
+# How often each is tried. The weights were set by trial on the shipped missions.
 _MIX: dict[Operator, float] = {
     _on_a_transition(lambda random, space, t, n: t._replace(values=_nudged(random, t.condition, t.values))): 24,
     _on_a_transition(lambda random, space, t, n: space.transition_to(random, t.target)): 11,

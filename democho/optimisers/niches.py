@@ -8,7 +8,7 @@ from democho.controller import StateMachine
 
 T = TypeVar("T")
 Niche = tuple[int, ...]
-MOST_IN_A_NICHE = 3
+MOST_IN_A_NICHE = 3  # set by trial on the shipped missions
 
 
 def niche_of(controller: StateMachine) -> Niche:

@@ -13,11 +13,12 @@ from democho.optimisers.mutation import cross, mutate
 from democho.optimisers.niches import Niche, niche_of, select_elites
 from democho.optimisers.tally import cautious_mean
 
-FEWEST_ELITES, MOST_ELITES = 6, 40
-RETEST = 1 / 24  # elites for each candidate
+# These, and the paces below, were set by trial on the shipped missions.
+FEWEST_ELITES, MOST_ELITES = 6, 40  # at the end of a search, and at its start
+RETEST = 1 / 24  # elites that are run again in a race, for each new candidate
 CANDIDATES_PER_TRIAL_OF_WIDTH = 0.5
 CONFIDENCE = 0.5  # standard errors by which a candidate must trail its rival to be dropped
-CROSSOVER = 0.1
+CROSSOVER = 0.1  # the share of offspring that have two parents
 FINAL_SHARE = 0.06  # of the budget, to tell the last elites apart
 
 
@@ -127,7 +128,7 @@ class IteratedRace(Stepped):
     def _ranked(self, candidates: list[Candidate]) -> list[Candidate]:
         return sorted((r for r in candidates if r.runs), key=lambda r: -cautious_mean(r.mean, r.runs, self._deviation))
 
-    def _run(self, candidates: list[Candidate], seeds: int) -> Generator[list[Trial], Scores, None]:
+    def _run(self, candidates: list[Candidate], seeds: int) -> Generator[list[Trial[StateMachine]], Scores, None]:
         candidates = candidates[: self._left]
         seeds = min(seeds, self._left // max(len(candidates), 1))
         if not seeds or not candidates:

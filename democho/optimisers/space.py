@@ -1,39 +1,84 @@
-"""Chocolate's design space, and random draws from it."""
+"""The machines that a search may try, and random draws from them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from democho.controller import BEHAVIOURS, CONDITIONS, Module, Parameter, State, StateMachine, Transition, modules
+from democho.controller import (
+    CHOCOLATE,
+    Behaviour,
+    Condition,
+    Module,
+    ModuleSet,
+    Parameter,
+    State,
+    StateMachine,
+    Transition,
+    chocolate,
+)
+from democho.controller.modules import DECIMALS, PROBABILITY
 from democho.controller.tidy import tidy
 from democho.mission import Mission
 from democho.mission.colours import colours_on
 
 # Where a log scale starts, for a parameter whose range starts at zero.
-SMALLEST = {modules.PROBABILITY: 0.01, modules.STEEPNESS: 0.3}
+SMALLEST = {PROBABILITY: 0.01, chocolate.STEEPNESS: 0.3}
+# How often a random machine has so many states. Every larger size weighs 2.
+SIZE_WEIGHTS = {1: 1, 2: 4, 3: 4}
 
 
 @dataclass(frozen=True)
 class Space:
-    """The modules worth trying."""
+    """The modules worth trying, and the largest machine. The defaults are Chocolate's design space."""
 
-    behaviours: tuple[Module, ...] = BEHAVIOURS
-    conditions: tuple[Module, ...] = CONDITIONS
+    behaviours: tuple[Behaviour, ...] = CHOCOLATE.behaviours
+    conditions: tuple[Condition, ...] = CHOCOLATE.conditions
+    most_states: int = 4
+    most_transitions: int = 4  # from one state
 
     @staticmethod
-    def of(mission: Mission) -> "Space":
+    def of(mission: Mission, modules: ModuleSet = CHOCOLATE) -> "Space":
         """Leaves out what the mission makes pointless, or the twin of another module."""
         colours = colours_on(mission)
         # Noise makes black read as grey now and then; where all is grey, grey tells nothing.
         telling = colours | {"grey"} if colours - {"grey"} else set()
-        useless = {condition for colour, condition in modules.FLOOR_CONDITIONS.items() if colour not in telling}
+        useless: set[Module] = {
+            condition for colour, condition in chocolate.FLOOR_CONDITIONS.items() if colour not in telling
+        }
         if not any(light.intensity for light in mission.lights):
-            useless.add(modules.ANTI_PHOTOTAXIS)
-        return Space(*(tuple(m for m in declared if m not in useless) for declared in (BEHAVIOURS, CONDITIONS)))
+            useless.add(chocolate.ANTI_PHOTOTAXIS)
+        return Space(
+            tuple(behaviour for behaviour in modules.behaviours if behaviour not in useless),
+            tuple(condition for condition in modules.conditions if condition not in useless),
+        )
+
+    def allows(self, controller: StateMachine) -> bool:
+        """Whether its size and its values are within the limits. It may use modules that are not worth trying."""
+        count = len(controller.states)
+        settings: list[tuple[Module, tuple[float, ...]]] = [(s.behaviour, s.values) for s in controller.states]
+        settings += [(t.condition, t.values) for s in controller.states for t in s.transitions]
+        return (
+            1 <= count <= self.most_states
+            and all(min(count - 1, 1) <= len(s.transitions) <= self.most_transitions for s in controller.states)
+            and all(
+                t.target != i and 0 <= t.target < count for i, s in enumerate(controller.states) for t in s.transitions
+            )
+            and all(len(values) == len(module.parameters) for module, values in settings)
+            and all(
+                p.low <= value <= p.high and value == round(value, 0 if p.integer else DECIMALS)
+                for module, values in settings
+                for p, value in zip(module.parameters, values, strict=True)
+            )
+        )
+
+    def tidy(self, states: Sequence[State], initial: int = 0) -> StateMachine:
+        """As `tidy`, for states that may have gained too many transitions."""
+        return tidy(states, initial, self.most_transitions)
 
     def sample(self, random: Random) -> StateMachine:
         """A random machine whose states can all be reached."""
-        count = random.choice((1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4))
+        count = random.choice([n for n in range(1, self.most_states + 1) for _ in range(SIZE_WEIGHTS.get(n, 2))])
         exits = (
             [[self.transition(random, i, count) for _ in range(random.choice((0, 1, 1)))] for i in range(count)]
             if count > 1
@@ -41,7 +86,7 @@ class Space:
         )
         for i in range(1, count):
             exits[random.randrange(i)].append(self.transition_to(random, i))
-        return tidy([self.state(random)._replace(transitions=tuple(transitions)) for transitions in exits])
+        return self.tidy([self.state(random)._replace(transitions=tuple(transitions)) for transitions in exits])
 
     def state(self, random: Random) -> State:
         behaviour = random.choice(self.behaviours)
@@ -63,7 +108,7 @@ def _draw(random: Random, parameter: Parameter) -> float:
     """Log-uniform, as rates and thresholds matter by their order of magnitude."""
     low = SMALLEST.get(parameter, parameter.low)
     # The top of a range is often best, so draws overshoot and are clipped. Not so for a count of neighbours.
-    reach = 1 if parameter is modules.COUNT else 1.25
+    reach = 1 if parameter is chocolate.COUNT else 1.25
     return legal(parameter, low * (parameter.high / low) ** (reach * random.random()))
 
 
@@ -73,12 +118,12 @@ def nudge(random: Random, parameter: Parameter, value: float) -> float:
     moved = legal(parameter, max(value, SMALLEST.get(parameter, 0)) * math.exp(step))
     if moved != value:
         return moved
-    grain = 1 if parameter.integer or parameter.truncated else 10**-modules.DECIMALS
+    grain = 1 if parameter.integer or parameter.truncated else 10**-DECIMALS
     if value >= parameter.high:
         return legal(parameter, min(value - grain, value * math.exp(-abs(step))))
     return legal(parameter, value + (grain if step > 0 or value - grain < max(parameter.low, grain) else -grain))
 
 
 def legal(parameter: Parameter, value: float) -> float:
-    digits = 0 if parameter.integer or parameter.truncated else modules.DECIMALS
+    digits = 0 if parameter.integer or parameter.truncated else DECIMALS
     return float(round(min(max(value, parameter.low), parameter.high), digits))

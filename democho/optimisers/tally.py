@@ -12,7 +12,7 @@ Figure = TypeVar("Figure", float, Scores)
 
 
 def cautious_mean(mean: Figure, runs: Figure, deviation: Figure, errors: float = 1) -> Figure:
-    """The mean less so many standard errors, so that a lucky run or two do not lead."""
+    """mean − errors × deviation / √runs, so that a lucky run or two do not lead."""
     return mean - errors * deviation / runs**0.5
 
 
@@ -27,7 +27,7 @@ class Tally:
     def __contains__(self, controller: StateMachine) -> bool:
         return controller in self._rows
 
-    def add(self, trials: Sequence[Trial], scores: Scores) -> None:
+    def add(self, trials: Sequence[Trial[StateMachine]], scores: Scores) -> None:
         rows = [self._rows.setdefault(trial.controller, len(self._rows)) for trial in trials]
         table = scores.astype(float).reshape(len(rows), -1)
         for sums, values in (self._runs, np.ones(1)), (self._totals, table), (self._squares, table**2):

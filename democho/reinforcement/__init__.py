@@ -1,1 +1,1 @@
-"""Reinforcement learners on the same robots. The main job never imports this; docs/learners.md describes it."""
+"""Reinforcement learners on the same robots. docs/learners.md describes them."""

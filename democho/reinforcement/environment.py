@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from democho.controller import RANDOM_WALK
+from democho.controller.percepts import REPERTOIRE
 from democho.core.errors import InputError, did_you_mean
 from democho.inputs import load_mission
 from democho.mission import Mission
@@ -13,15 +14,25 @@ from democho.objective.features.interface import LandmarkWeights
 from democho.objective.margin import max_margin
 from democho.objective.mission_scores import Scorer
 from democho.objective.sketch import Sketch
-from democho.reinforcement import rig
-from democho.reinforcement.ledger import Ledger, pay
-from democho.reinforcement.percepts import REPERTOIRE
+from democho.reinforcement.reward_tracker import RewardTracker, assign_rewards
 from democho.reinforcement.rewards import Reward, RobotFeatures
-from democho.reinforcement.rig import Array, Rig, advance, behave, compiled, observe
 from democho.simulation import Episodes, Simulator
+from democho.simulation.agents import (
+    Agents,
+    X,
+    Y,
+    advance,
+    agents_of,
+    behave,
+    observe,
+    readings,
+    ticks_in_region,
+)
+from democho_sim import Array
+from democho_sim.compilation import compiled
 
 ACTIONS, REWARDS = ("behaviours", "wheels"), ("demonstrations", "objective")
-WALKS = 64  # that the demonstrations are first set apart from
+WALKS = 64  # random walks, from whose mean the first weights set the demonstrations apart
 
 
 class Environments:
@@ -45,7 +56,7 @@ class Environments:
 
     @property
     def done(self) -> bool:
-        return not self._parts or self._parts[0].rig.clock[0] >= self.mission.ticks
+        return not self._parts or self._parts[0].agents.clock[0] >= self.mission.ticks
 
     @property
     def positions(self) -> Array:
@@ -70,7 +81,7 @@ class Environments:
         return self._observations(), np.concatenate(rewards), self.done
 
     def _observations(self) -> Array:
-        return np.concatenate([rig.readings(part.batch) for part in self._parts])
+        return np.concatenate([readings(part.batch) for part in self._parts])
 
     def _checked(self, actions: Array) -> Array:
         shape = (sum(part.shape[0] for part in self._parts), self.mission.robots, *[2] * self.by_wheels)
@@ -109,37 +120,37 @@ def _learned(simulator: Simulator, weights: Sequence[LandmarkWeights] | None) ->
 
 
 class _Part:
-    """One of the simulator's batches, and its accounts."""
+    """One of the simulator's batches, and what its rewards are worked out from."""
 
     def __init__(self, simulator: Simulator, seeds: Sequence[int] | Array, reward: Reward | Scorer, by_wheels: bool):
         self._scorer = reward if isinstance(reward, Scorer) else None
-        self._ledgers = reward.ledgers(len(seeds)) if isinstance(reward, Reward) else []
-        self.batch = rig.start(simulator, seeds, region=self._scorer.timed_region if self._scorer else None)
-        self.rig, self.shape = rig.rig_of(self.batch, by_wheels=by_wheels), (len(seeds), simulator.mission.robots)
+        self._trackers = reward.trackers(len(seeds)) if isinstance(reward, Reward) else []
+        self.batch = simulator.start_agents(seeds, region=self._scorer.timed_region if self._scorer else None)
+        self.agents, self.shape = agents_of(self.batch, by_wheels=by_wheels), (len(seeds), simulator.mission.robots)
         self._end, self._timed = simulator.mission.ticks, np.zeros(self.shape, np.float32)
-        self._run(np.ones(len(self.rig.seen), np.int64), 1)
+        self._run(np.ones(len(self.agents.seen), np.int64), 1)
 
     @property
     def positions(self) -> Array:
-        return self.rig.seen[:, rig.X : rig.Y + 1].reshape(*self.shape, 2).copy()
+        return self.agents.seen[:, X : Y + 1].reshape(*self.shape, 2).copy()
 
     def step(self, actions: Array, period: int) -> Array:
-        tick, before = self.rig.clock[0], self.positions
-        if self.rig.by_wheels:
-            self.rig.wheels[:], actions = actions.reshape(-1, 2), np.ones(self.shape, np.int64)
+        tick, before = self.agents.clock[0], self.positions
+        if self.agents.by_wheels:
+            self.agents.wheels[:], actions = actions.reshape(-1, 2), np.ones(self.shape, np.int64)
         self._run(actions.ravel(), period)
         if not self._scorer:
-            due = (ledger.rewards.reshape(self.shape).copy() for end, ledger in self._ledgers if tick < end)
+            due = (tracker.rewards.reshape(self.shape).copy() for end, tracker in self._trackers if tick < end)
             return next(due, np.zeros(self.shape, np.float32))
         if self._scorer.timed_region is None:
             return np.array([_credit(self._scorer, *both) for both in zip(before, self.positions, strict=True)])
-        timed, self._timed = self._timed, rig.ticks_in_region(self.batch)
+        timed, self._timed = self._timed, ticks_in_region(self.batch)
         return self._timed - timed
 
     def _run(self, choices: Array, period: int) -> None:
-        _step(self.rig, choices, period, self._end)
-        for _, ledger in self._ledgers:
-            _pay(ledger, self.rig.seen)
+        _step(self.agents, choices, period, self._end)
+        for _, tracker in self._trackers:
+            _assign_rewards(tracker, self.agents.seen)
 
 
 def _credit(scorer: Scorer, before: Array, after: Array) -> Array:
@@ -149,12 +160,12 @@ def _credit(scorer: Scorer, before: Array, after: Array) -> Array:
 
 
 @compiled
-def _step(rig: Rig, choices: Array, period: int, end: int) -> None:
-    behave(rig, choices)
-    advance(rig, period, end)
-    observe(rig)
+def _step(agents: Agents, choices: Array, period: int, end: int) -> None:
+    behave(agents, choices)
+    advance(agents, period, end)
+    observe(agents)
 
 
 @compiled
-def _pay(ledger: Ledger, seen: Array) -> None:
-    pay(ledger, seen)
+def _assign_rewards(tracker: RewardTracker, seen: Array) -> None:
+    assign_rewards(tracker, seen)

@@ -5,11 +5,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from democho.controller.percepts import REPERTOIRE
 from democho.core.errors import InputError
 from democho.mission import Mission
 from democho.reinforcement.environment import Environments
-from democho.reinforcement.percepts import REPERTOIRE
-from democho.reinforcement.rig import Array
+from democho_sim import Array
 
 try:
     from gymnasium import spaces

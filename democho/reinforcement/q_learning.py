@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from democho.reinforcement import percepts
-from democho.reinforcement.ledger import Ledger, pay
-from democho.reinforcement.percepts import CROWDS, LIGHT_LEVELS, LIGHTS, NEAR, OBSTACLES
 from democho.reinforcement.q_table import epsilon_greedy, proportional, update
-from democho.reinforcement.rig import UNIFORM, Array, Rig, advance, behave, compiled, observe, stage
+from democho.reinforcement.reward_tracker import RewardTracker, assign_rewards
+from democho.simulation.agents import UNIFORM, Agents, advance, behave, observe
+from democho.simulation.policies import situation
+from democho_sim import Array
+from democho_sim.compilation import compiled
 
 
-class Rules(NamedTuple):
+class QParameters(NamedTuple):
     period: int  # ticks between decisions
     rate: float  # α
     discount: float  # γ, per decision
@@ -20,51 +21,40 @@ class Rules(NamedTuple):
     power: int  # k; at 0, choice is ε-greedy
 
 
-def learner(rig: Rig, table: Array, ledger: Ledger, rules: Rules) -> Callable[[int], None]:
+def learner(agents: Agents, table: Array, tracker: RewardTracker, parameters: QParameters) -> Callable[[int], None]:
     """A function that runs a batch until a tick, and improves the table in place."""
-    states, choices = np.full((2, len(rig.seen)), -1)
-    return lambda end: _learn(rig, table, ledger, rules, states, choices, end)
-
-
-def follower(rig: Rig, best: Array, period: int) -> Callable[[int], None]:
-    """A function that runs a batch until a tick, with the `best` behaviour for each situation."""
-    choices = np.zeros(len(rig.seen), np.int64)
-    return lambda end: _follow(rig, best, period, choices, end)
-
-
-@stage
-def situation(seen: Array) -> int:
-    floor = 1 - int(seen[percepts.BLACK] > 0.5) + int(seen[percepts.WHITE] > 0.5)
-    x, y = seen[percepts.OBSTACLE_X], seen[percepts.OBSTACLE_Y]
-    obstacle = int(x * x + y * y >= NEAR**2) * (1 + int(x < 0))
-    light = 0
-    for level in LIGHT_LEVELS:
-        light += int(seen[percepts.BRIGHTNESS] > level)
-    crowd = min(int(seen[percepts.CROWD] * percepts.FULL_CROWD), len(CROWDS) - 1)
-    return ((floor * len(OBSTACLES) + obstacle) * len(LIGHTS) + light) * len(CROWDS) + crowd
+    states, choices = np.full((2, len(agents.seen)), -1)
+    return lambda end: _learn(agents, table, tracker, parameters, states, choices, end)
 
 
 @compiled
-def _learn(rig: Rig, table: Array, ledger: Ledger, rules: Rules, states: Array, choices: Array, end: int) -> None:
-    while advance(rig, rules.period, end):
-        observe(rig)
-        pay(ledger, rig.seen)
+def _learn(
+    agents: Agents,
+    table: Array,
+    tracker: RewardTracker,
+    parameters: QParameters,
+    states: Array,
+    choices: Array,
+    end: int,
+) -> None:
+    while advance(agents, parameters.period, end):
+        observe(agents)
+        assign_rewards(tracker, agents.seen)
         for agent in range(len(states)):
-            state, draw = situation(rig.seen[agent]), rig.seen[agent, UNIFORM]
+            state, draw = situation(agents.seen[agent]), agents.seen[agent, UNIFORM]
             if states[agent] >= 0:
-                update(table, states[agent], choices[agent], ledger.rewards[agent], state, rules.rate, rules.discount)
+                update(
+                    table,
+                    states[agent],
+                    choices[agent],
+                    tracker.rewards[agent],
+                    state,
+                    parameters.rate,
+                    parameters.discount,
+                )
             states[agent] = state
-            if rules.power:
-                choices[agent] = proportional(table[state], rules.power, draw)
+            if parameters.power:
+                choices[agent] = proportional(table[state], parameters.power, draw)
             else:
-                choices[agent] = epsilon_greedy(table[state], rules.epsilon, draw)
-        behave(rig, choices)
-
-
-@compiled
-def _follow(rig: Rig, best: Array, period: int, choices: Array, end: int) -> None:
-    while advance(rig, period, end):
-        observe(rig)
-        for agent in range(len(choices)):
-            choices[agent] = best[situation(rig.seen[agent])]
-        behave(rig, choices)
+                choices[agent] = epsilon_greedy(table[state], parameters.epsilon, draw)
+        behave(agents, choices)

@@ -1,6 +1,7 @@
 """Tabular Q-learning (Watkins, 1989), for any states and actions."""
 
-from democho.reinforcement.rig import Array, stage
+from democho_sim import Array
+from democho_sim.compilation import stage
 
 
 @stage

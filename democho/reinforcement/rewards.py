@@ -1,4 +1,4 @@
-"""The reward that demonstrations give: the features that a robot can be paid for, and their weights as ledgers."""
+"""The reward that demonstrations give: the features that a robot can be paid for, and their weights as trackers."""
 
 import math
 from collections.abc import Sequence
@@ -9,8 +9,8 @@ from democho.core.errors import InputError
 from democho.objective.features.interface import LandmarkWeights, Vectors, nearness
 from democho.objective.features.landmarks import LandmarkFeatures
 from democho.objective.sketch import Sketch
-from democho.reinforcement.ledger import Ledger, new_ledger
-from democho.reinforcement.rig import Array
+from democho.reinforcement.reward_tracker import RewardTracker, new_tracker
+from democho_sim import TICKS_PER_SECOND, Array
 
 PEER, COVER = "nearest robot", "cover of the sketch"
 PLACES_AT_A_TIME = 4096
@@ -70,10 +70,13 @@ class Reward:
     def __init__(self, stages: list[tuple[float, Array, Array]], lattice: Array, diameter: float) -> None:
         self._stages, self._lattice, self._diameter = stages, lattice, diameter
 
-    def ledgers(self, episodes: int) -> list[tuple[int, Ledger]]:
-        """For one batch: each stage's last tick, and its ledger."""
+    def trackers(self, episodes: int) -> list[tuple[int, RewardTracker]]:
+        """For one batch: each stage's last tick, and its tracker."""
         decay = -math.log(nearness(np.ones(1), self._diameter)[0])
         return [
-            (round(10 * time), new_ledger(fields, self._lattice, weights, decay, self._diameter, episodes))
+            (
+                round(TICKS_PER_SECOND * time),
+                new_tracker(fields, self._lattice, weights, decay, self._diameter, episodes),
+            )
             for time, fields, weights in self._stages
         ]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from democho.controller import Controller
 from democho.core.errors import InputError
@@ -13,7 +14,6 @@ from democho.inputs import load_pair
 from democho.mission import Mission
 from democho.simulation.results import Episodes
 from democho.simulation.simulator import Simulator
-from democho_sim import Array
 
 MOST_EPISODES = 100_000_000
 MOST_POSITIONS_IN_MEMORY = 250_000_000
@@ -69,7 +69,7 @@ def new_seed() -> int:
     return secrets.randbelow(10**9)
 
 
-def episode_seeds(seed: int, first: int, count: int) -> Array:
+def episode_seeds(seed: int, first: int, count: int) -> NDArray:
     """Distinct within a run, and unrelated to those of neighbouring seeds."""
     if seed < 0:
         raise InputError(f"the seed is {seed}. Give a whole number from 0 up.")

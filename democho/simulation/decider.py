@@ -7,16 +7,15 @@ import numpy as np
 
 from democho.controller import StateMachine
 from democho.simulation.machines import compile_machines
-from democho_sim import MOST_NEIGHBOURS, roll, tabulate, words
+from democho_sim import begin_draws, decide, tabulate, words
 from democho_sim import layout as at
-from democho_sim.stages import chocolate
 
 
 class Decider:
     """The simulator's own decision stages, run as plain Python."""
 
     def __init__(self, controller: StateMachine, seed: int = 0) -> None:
-        self._tables = tabulate(compile_machines([controller]).table, len(controller.states), MOST_NEIGHBOURS)
+        self._tables = tabulate(compile_machines([controller]).table, len(controller.states))
         self._robot, self._episode = np.zeros(at.CONTACTS, np.float32), np.zeros(at.EPISODE_ROWS, np.float32)
         self._robot[at.LIGHT_GAIN : at.TURN_LIMIT + 1] = self._tables.behaviours[0]
         words(self._robot)[at.KEY] = seed
@@ -45,7 +44,7 @@ class Decider:
         robot[[at.HEARD, at.SIGNAL_X, at.SIGNAL_Y]] = len(signals), sum(signals).real, sum(signals).imag
         robot[at.PROXIMITY : at.GROUND + at.GROUND_POINTS] = [*proximity, *light, *ground]
         with np.errstate(all="ignore"):  # words wrap around, and `where` drops what is not finite
-            roll(robot, self._tick)
-            chocolate.decide(robot, self._episode, self._tables, self._tick, at.NEEDS_SENSORS)
+            begin_draws(robot, self._tick)
+            decide(robot, self._episode, self._tables, self._tick, at.NEEDS_SENSORS)
         self._tick += 1
         return float(robot[at.LEFT_WHEEL]), float(robot[at.RIGHT_WHEEL])

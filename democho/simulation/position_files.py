@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from democho.core.files import replacing
-from democho_sim import Array
 
 
-def write_csv(path: Path, parts: Iterable[Array]) -> None:
+def write_csv(path: Path, parts: Iterable[NDArray]) -> None:
     """In the form of demonstrations, one for each episode. Each part has shape (episodes, robots, 2)."""
     with replacing(path) as scratch, scratch.open("w", newline="") as file:
         file.write("demo,x,y\n")
@@ -21,7 +21,7 @@ def write_csv(path: Path, parts: Iterable[Array]) -> None:
                 file.write(f"{episode},%.4f,%.4f\n" * part.shape[1] % tuple(swarm))
 
 
-def write_npz(path: Path, parts: Iterable[Array], episodes: int, robots: int) -> None:
+def write_npz(path: Path, parts: Iterable[NDArray], episodes: int, robots: int) -> None:
     with (
         replacing(path) as scratch,
         zipfile.ZipFile(scratch, "w") as archive,

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from democho.controller import Controller, State, StateMachine
-from democho.controller.modules import STOP
+from democho.controller.chocolate import STOP
+from democho.controller.percepts import REPERTOIRE
 from democho.controller.policy import Policy
 from democho.core.errors import InputError
 from democho.mission import Arena, Mission, Noise
@@ -19,14 +21,17 @@ from democho.mission.floor import compile_floor
 from democho.mission.replay import Replay
 from democho.simulation.drivers import choose_driver
 from democho.simulation.machines import Machines, compile_machines
+from democho.simulation.policies import PolicyBatch
 from democho.simulation.results import Episodes
 from democho.simulation.world import compile_region, compile_screens, compile_starts, compile_world
-from democho_sim import LIGHT_THRESHOLD, TICKS_PER_SECOND, Array, Batch, Setup, longest_step, scatter_robots
+from democho_sim import TICKS_PER_SECOND, Batch, Setup, longest_step, scatter_robots
 from democho_sim import layout as at
 from democho_sim.layout import World
+from democho_sim.robot import LIGHT_THRESHOLD
 
 ROBOT_TICKS_AT_A_TIME = 30_000  # between looks for Ctrl-C
-ROBOT_TICKS_IN_A_PORTION = 30_000_000
+ROBOT_TICKS_IN_A_PORTION = 30_000_000  # for each thread: a moment's work
+COMMANDED = StateMachine(REPERTOIRE)  # it has no transitions, so a robot keeps a behaviour until it is given another
 THREADS_FOR_A_GPU = 4  # some set their batches up while it runs another
 
 
@@ -35,10 +40,10 @@ class Workload(NamedTuple):
 
     world: World
     machines: Machines
-    controllers: Array  # indices into the machines
-    seeds: Array
-    episodes: Array  # their settings
-    needs: Array
+    controllers: NDArray  # indices into the machines
+    seeds: NDArray
+    episodes: NDArray  # their settings
+    needs: NDArray
     policy: Policy | None  # a learned one, that runs them all
 
 
@@ -72,7 +77,7 @@ class Simulator:
     def run(
         self,
         controllers: Sequence[Controller],
-        seeds: Sequence[int] | Array,
+        seeds: Sequence[int] | NDArray,
         *,
         noise: Noise | Sequence[Noise] | None = None,
         times: Sequence[float] = (),
@@ -86,7 +91,7 @@ class Simulator:
         robot_ticks = np.empty(len(seeds))
         cancelled = threading.Event()
 
-        def run_batch(chosen: Array) -> None:
+        def run_batch(chosen: NDArray) -> None:
             batch = self._batch(plan, chosen)
             for stop in sorted(range(len(stops)), key=stops.__getitem__):
                 while batch.tick < stops[stop] and not cancelled.is_set():
@@ -120,7 +125,7 @@ class Simulator:
     def start(
         self,
         controllers: Sequence[Controller],
-        seeds: Sequence[int] | Array,
+        seeds: Sequence[int] | NDArray,
         *,
         noise: Noise | Sequence[Noise] | None = None,
         region: shapely.Geometry | None = None,
@@ -132,6 +137,10 @@ class Simulator:
         plan = self._plan(controllers, seeds, noise, region)
         return self._batch(plan._replace(needs=plan.needs | needs), np.arange(len(seeds)))
 
+    def start_agents(self, seeds: Sequence[int] | NDArray, *, region: shapely.Geometry | None = None) -> Batch:
+        """As `start`, with every sensor on, for robots that are commanded through `democho.simulation.agents`."""
+        return self.start([COMMANDED] * len(seeds), seeds, region=region, needs=at.NEEDS_SENSORS)
+
     def _tick_at(self, time: float) -> int:
         if not 0 <= time <= self.mission.seconds + 0.5 / TICKS_PER_SECOND:
             raise InputError(f"there is no time {time:g} s in a mission of {self.mission.seconds:g} s.")
@@ -140,14 +149,14 @@ class Simulator:
     def _plan(
         self,
         controllers: Sequence[Controller],
-        seeds: Sequence[int] | Array,
+        seeds: Sequence[int] | NDArray,
         noise: Noise | Sequence[Noise] | None,
         region: shapely.Geometry | None,
     ) -> Workload:
         identities = np.fromiter(map(id, controllers), np.uintp, len(controllers))
         _, firsts, which = np.unique(identities, return_index=True, return_inverse=True)
         distinct = [controllers[first] for first in firsts.tolist()]
-        machines = compile_machines(distinct)
+        machines = compile_machines([each if isinstance(each, StateMachine) else COMMANDED for each in distinct])
         settings = _settings(self.mission.noise if noise is None else noise, len(seeds))
         world, needs = self.world, machines.needs[which]
         if not len(world.lights):
@@ -162,23 +171,25 @@ class Simulator:
 
     def _policy(self, controllers: Sequence[Controller]) -> Policy | None:
         policy = next((controller for controller in controllers if isinstance(controller, Policy)), None)
+        if not policy and not all(isinstance(controller, StateMachine) for controller in controllers):
+            raise TypeError("a controller is a state machine or a learned policy")
         if policy and len(controllers) > 1:
             raise ValueError("a learned policy needs a call of its own")
         if policy and self.device != "cpu":
             raise InputError("a learned policy runs only on the CPU. Leave out --device.")
         return policy
 
-    def _batch(self, plan: Workload, chosen: Array) -> Batch:
+    def _batch(self, plan: Workload, chosen: NDArray) -> Batch:
         batch = self._driver(plan.world, self._setup(plan, chosen))
-        return plan.policy.steer(batch) if plan.policy else batch
+        return PolicyBatch(batch, plan.policy) if plan.policy else batch
 
-    def _setup(self, plan: Workload, chosen: Array) -> Setup:
+    def _setup(self, plan: Workload, chosen: NDArray) -> Setup:
         seeds, episodes = plan.seeds[chosen], plan.episodes[chosen]
         tables, episodes[:, at.MACHINE] = plan.machines.tabulate(plan.controllers[chosen], self.mission.robots)
         distinct, which = np.unique(seeds, return_inverse=True)  # the candidates in a race share their seeds
         return Setup(seeds, scatter_robots(self._starts, distinct)[which], episodes, tables, plan.needs[chosen])
 
-    def share_out(self, work: Callable[[Array], None], batches: list[Array], cancelled: threading.Event) -> None:
+    def share_out(self, work: Callable[[NDArray], None], batches: list[NDArray], cancelled: threading.Event) -> None:
         """This thread takes its share too, so Ctrl-C reaches it between two calls to compiled code."""
         waiting = iter(batches)
 
@@ -212,20 +223,20 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _batches(plan: Workload, capacity: int) -> list[Array]:
+def _batches(plan: Workload, capacity: int) -> list[NDArray]:
     """Episodes that need the same sensors go together, and the slowest go first."""
     order = np.lexsort((plan.controllers, -plan.needs))
     return [order[first : first + capacity] for first in range(0, len(order), capacity)]
 
 
-def _seed_array(seeds: Sequence[int] | Array) -> Array:
+def _seed_array(seeds: Sequence[int] | NDArray) -> NDArray:
     array = np.asarray(seeds)
     if array.dtype.kind not in "iu" or array.min() < 0 or array.max() >= 2**32:
         raise InputError(f"a seed must be a whole number from 0 to {2**32 - 1}.")
     return array.astype(np.uint32)
 
 
-def _settings(noise: Noise | Sequence[Noise], episodes: int) -> Array:
+def _settings(noise: Noise | Sequence[Noise], episodes: int) -> NDArray:
     each = [noise] if isinstance(noise, Noise) else noise
     table = np.zeros((episodes, at.EPISODE_ROWS), np.float32)
     table[:, : at.LONGEST_STEP] = [

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from democho.core.geometry import nearest_peer
 from democho.mission.colours import COLOURS, colour_of
 from democho.simulation.results import Episodes
 from democho.simulation.simulator import Simulator
-from democho_sim import Array
 
 OBJECTIVES = {
     "robots-in-region": "robots in the target region",
@@ -24,12 +24,12 @@ OBJECTIVES = {
 class Summary:
     """The mean and spread of each figure, over the first `most` episodes that it is given."""
 
-    def __init__(self, simulator: Simulator, objective: Callable[[Episodes], Array] | None, most: int) -> None:
+    def __init__(self, simulator: Simulator, objective: Callable[[Episodes], NDArray] | None, most: int) -> None:
         self._mission, self._floor, self._objective, self._most = simulator.mission, simulator.floor, objective, most
         self._floors = {colour: colour_of(self._floor.shades) == COLOURS.index(colour) for colour in ("black", "white")}
         self._floors = {colour: raster for colour, raster in self._floors.items() if raster.any()}
         self._count = 0
-        self._moments: dict[tuple[str, int], Array] = defaultdict(lambda: np.zeros(2))
+        self._moments: dict[tuple[str, int], NDArray] = defaultdict(lambda: np.zeros(2))
 
     def add(self, episodes: Episodes) -> Episodes:
         """Returns the episodes, to pass them on."""
@@ -39,7 +39,7 @@ class Summary:
                 self._moments[figure] += values[:count].sum(dtype=float), np.square(values[:count], dtype=float).sum()
         return episodes
 
-    def _figures(self, episodes: Episodes) -> dict[tuple[str, int], Array]:
+    def _figures(self, episodes: Episodes) -> dict[tuple[str, int], NDArray]:
         """By name and number of decimals."""
         positions = episodes.positions
         columns, rows = np.moveaxis(((positions - self._floor.origin) / self._floor.pixel).astype(int), -1, 0)

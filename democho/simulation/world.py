@@ -5,20 +5,23 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from democho.core.errors import InputError
 from democho.core.geometry import triangulate
 from democho.mission import Light, Mission, Wall
 from democho.mission.floor import Floor
 from democho.mission.space import start_space
-from democho_sim import Array, Starts
-from democho_sim.layout import PATTERNED, Edges, Grid, World
-from democho_sim.stages import ground, messages, proximity
+from democho_sim import Starts
+from democho_sim.layout import LINK_MARGIN, PATTERNED, WALL_REACH, Edges, Grid, World
+from democho_sim.robot import GROUND_APART, MESSAGE_HEIGHT, RAY_HEIGHT
 
-WALL_CELL, MOST_WALL_CELLS = 0.02, 512  # metres, and cells a side
+# Each grid's cell in metres, and its most cells a side, past which cells grow so that memory stays bounded. The cells
+# of walls and screens only affect speed. Those of shadows are their resolution.
+WALL_CELL, MOST_WALL_CELLS = 0.02, 512
 SCREEN_CELL, MOST_SCREEN_CELLS = 0.1, 64
 SHADOW_CELL, MOST_SHADOW_CELLS = 0.01, 1024
-MOST_TILES = 256
+MOST_TILES = 256  # a side, so that the table of tiles is at most 64 kB
 THIN = 0.015  # to messages, a wall no thicker than this is a line
 STRAIGHT = 2e-4  # a corner that stands out less than this is dropped
 
@@ -43,7 +46,7 @@ def compile_world(mission: Mission, floor: Floor) -> World:
     )
 
 
-def compile_region(floor: Floor, region: shapely.Geometry) -> Array:
+def compile_region(floor: Floor, region: shapely.Geometry) -> NDArray:
     raster = np.zeros(floor.shades.shape, np.uint8)
     floor.paint(raster, region, 1)
     return raster.ravel()
@@ -63,20 +66,20 @@ def compile_starts(mission: Mission) -> Starts:
 
 def compile_screens(mission: Mission, message_range: float) -> Edges:
     """A line between two robots crosses a box if it crosses a diagonal, and never crosses the arena's convex hull."""
-    walls = [wall for wall in mission.walls if wall.height > messages.ELEVATION]
+    walls = [wall for wall in mission.walls if wall.height > MESSAGE_HEIGHT]
     boxes = _corners([wall for wall in walls if min(wall.size) > THIN])
     spines = np.reshape([_spine(wall) for wall in walls if min(wall.size) <= THIN], (-1, 2, 2))
     segments = [boxes[:, ::2], boxes[:, 1::2], spines]
-    if mission.arena.wall_height > messages.ELEVATION:
+    if mission.arena.wall_height > MESSAGE_HEIGHT:
         arena = mission.arena.geometry
         sides = _segments(arena)
         segments.append(sides[~shapely.dwithin(shapely.points(sides.mean(1)), arena.convex_hull.boundary, 1e-3)])
     return _index(
-        _cells(mission, SCREEN_CELL, MOST_SCREEN_CELLS), np.concatenate(segments), message_range + messages.LINK_MARGIN
+        _cells(mission, SCREEN_CELL, MOST_SCREEN_CELLS), np.concatenate(segments), message_range + LINK_MARGIN
     )
 
 
-def _spine(wall: Wall) -> Array:
+def _spine(wall: Wall) -> NDArray:
     """Its middle line, a little longer so that walls which meet leave no gap."""
     angle = math.radians(wall.angle + 90 * (wall.size[1] > wall.size[0]))
     return wall.centre + np.outer([-1, 1], [math.cos(angle), math.sin(angle)]) * sum(wall.size) / 2
@@ -84,10 +87,10 @@ def _spine(wall: Wall) -> Array:
 
 def _plain_tiles(floor: Floor) -> Floor:
     """The outer ground sensors are within a tile's width of the middle one, so they lie in the nine tiles around it."""
-    side = math.ceil(max(ground.APART / floor.pixel, max(floor.shades.shape) / MOST_TILES))
+    side = math.ceil(max(GROUND_APART / floor.pixel, max(floor.shades.shape) / MOST_TILES))
     padded = np.pad(floor.shades, [(side, side + -length % side) for length in floor.shades.shape], "edge")
 
-    def around(extreme: np.ufunc) -> Array:
+    def around(extreme: np.ufunc) -> NDArray:
         shades = padded
         for _ in "yx":
             shades = extreme.reduce(shades.reshape(-1, side, shades.shape[1]), 1)
@@ -101,21 +104,21 @@ def _plain_tiles(floor: Floor) -> Floor:
 def _walls(mission: Mission) -> Edges:
     arena = mission.arena.geometry
     solids = np.array([arena.envelope.buffer(9, 1).difference(arena), *(wall.geometry for wall in mission.walls)])
-    is_tall = np.array([mission.arena.wall_height, *(wall.height for wall in mission.walls)]) > proximity.ELEVATION
+    is_tall = np.array([mission.arena.wall_height, *(wall.height for wall in mission.walls)]) > RAY_HEIGHT
     tall, low = (_segments(shapely.union_all(solids[chosen])) for chosen in (is_tall, ~is_tall))
     # With few edges, a large arena is better served by a small table than by small cells.
     cells = _cells(mission, WALL_CELL, min(40 + 8 * math.isqrt(len(tall) + len(low)), MOST_WALL_CELLS))
-    return _index(cells, np.concatenate([tall, low]), proximity.WALL_REACH, tall=len(tall), one_sided=True)
+    return _index(cells, np.concatenate([tall, low]), WALL_REACH, tall=len(tall), one_sided=True)
 
 
-def _segments(solid: shapely.Geometry) -> Array:
+def _segments(solid: shapely.Geometry) -> NDArray:
     """Its outline, with the solid on the left and shape (segments, 2 ends, 2)."""
     rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(solid.simplify(STRAIGHT))))
     corners, ring = shapely.get_coordinates(rings, return_index=True)
     return np.stack([corners[:-1], corners[1:]], 1)[ring[:-1] == ring[1:]]
 
 
-def _corners(walls: Sequence[Wall]) -> Array:
+def _corners(walls: Sequence[Wall]) -> NDArray:
     return shapely.get_coordinates([wall.geometry for wall in walls]).reshape(-1, 5, 2)[:, :4]
 
 
@@ -133,7 +136,7 @@ def _cells(mission: Mission, size: float, most: int) -> Grid:
     return square_cells(left, bottom, size, math.ceil((right - left) / size), math.ceil((top - bottom) / size))
 
 
-def _index(grid: Grid, segments: Array, reach: float, *, tall: int = 0, one_sided: bool = False) -> Edges:
+def _index(grid: Grid, segments: NDArray, reach: float, *, tall: int = 0, one_sided: bool = False) -> Edges:
     """List for each cell the segments within reach of any point in it. The first `tall` segments are tall."""
     centres = (np.indices((int(grid.rows), int(grid.columns))).reshape(2, -1)[::-1].T + 0.5) / grid.per_metre + grid[:2]
     radius = math.sqrt(0.5) / float(grid.per_metre)
@@ -150,7 +153,7 @@ def _index(grid: Grid, segments: Array, reach: float, *, tall: int = 0, one_side
     return Edges(grid, runs, records[segment[np.lexsort((segment, cell))]], int(counts.max()))
 
 
-def _shadows(mission: Mission, grid: Grid, lights: Sequence[Light]) -> Array:
+def _shadows(mission: Mission, grid: Grid, lights: Sequence[Light]) -> NDArray:
     planes = np.zeros((math.ceil(len(lights) / 8), int(grid.rows * grid.columns)), np.uint8)
     walls = [*mission.arena.walls, *mission.walls] if lights else []
     corners, heights = _corners(walls), np.array([wall.height for wall in walls])
@@ -159,7 +162,7 @@ def _shadows(mission: Mission, grid: Grid, lights: Sequence[Light]) -> Array:
     return planes
 
 
-def _shadow(grid: Grid, corners: Array, heights: Array, light: Light) -> Array:
+def _shadow(grid: Grid, corners: NDArray, heights: NDArray, light: Light) -> NDArray:
     """1 where walls hide a light. A box shades the hull of its base and of its top's image on the floor."""
     from PIL import Image, ImageDraw
 

@@ -1,25 +1,24 @@
 """Compile with Numba, once for each version of the source."""
 
-import hashlib
-import inspect
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
 from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, NullCache
 from numba.extending import register_jitable
 
 import democho_sim.vectors.lanes  # noqa: F401  (teaches Numba the primitives)
+from democho_sim.fingerprint import fingerprint
 from democho_sim.vectors.emitters import config
 
 F = TypeVar("F", bound=Callable[..., Any])
-PACKAGE = Path(__file__).parent
+CUDA_SIMULATED = bool(config.ENABLE_CUDASIM)  # Numba then runs kernels as plain Python, and needs no GPU
 # No checks for division by zero, no reference counts and no wrappers for C: each costs time to compile and to run.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
@@ -30,8 +29,20 @@ def stage(function: F) -> F:
     return function
 
 
+class JitDisabledError(RuntimeError):
+    pass
+
+
+def require_jit() -> None:
+    """As plain Python, an entry point would fill only the first lane of each vector."""
+    if config.DISABLE_JIT:
+        raise JitDisabledError("NUMBA_DISABLE_JIT is set, and the simulator runs only as compiled code. Unset it.")
+
+
 def compiled(function: F) -> F:
     """An entry point from Python, cached on disk. It releases the GIL, and may not allocate."""
+    if config.DISABLE_JIT:
+        return cast(F, lambda *_: require_jit())
     dispatcher = numba.njit(nogil=True, **OPTIONS)(function)
     _announcer.dispatchers.add(dispatcher)
     keep_on_disk(dispatcher, _Cache, config)
@@ -39,13 +50,35 @@ def compiled(function: F) -> F:
 
 
 def keep_on_disk(dispatcher: Any, kind: type, settings: Any) -> None:
-    """`settings` are those that this kind of cache takes its folder from."""
-    folder = cache_folder(Path(inspect.getfile(dispatcher.py_func)).parent)
-    usual, settings.CACHE_DIR = settings.CACHE_DIR, str(folder)
-    with suppress(OSError, RuntimeError):  # with nowhere to keep it, compile in every process
-        folder.mkdir(parents=True, exist_ok=True)
-        dispatcher._cache = kind(dispatcher.py_func)
-    settings.CACHE_DIR = usual
+    """`kind` is a class of Numba's caches, and `settings` are those that it takes its folder from."""
+    dispatcher._cache = _OpenedOnUse(dispatcher.py_func, kind, settings)
+
+
+def cache_folder(function: Callable[..., Any]) -> Path:
+    """Numba misses a change to a helper in another file, so the folder's name follows all that is compiled in."""
+    return Path(config.CACHE_DIR or platformdirs.user_cache_path("democho")) / f"compiled-{fingerprint(function)}"
+
+
+class _OpenedOnUse:
+    """Stands for a cache until the first call, as a function's helpers may be defined after it."""
+
+    def __init__(self, function: Callable[..., Any], kind: type, settings: Any) -> None:
+        self._function, self._kind, self._settings = function, kind, settings
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._opened, name)
+
+    @cached_property
+    def _opened(self) -> Any:
+        folder = cache_folder(self._function)
+        usual, self._settings.CACHE_DIR = self._settings.CACHE_DIR, str(folder)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            return self._kind(self._function)
+        except (OSError, RuntimeError):  # with nowhere to keep it, compile in every process
+            return NullCache()
+        finally:
+            self._settings.CACHE_DIR = usual
 
 
 class Forgiving:
@@ -66,14 +99,6 @@ class Forgiving:
 
 class _Cache(Forgiving, FunctionCache):
     pass
-
-
-@cache
-def cache_folder(package: Path) -> Path:
-    """Numba misses a change to a helper in another file, so the folder's name follows all the source."""
-    sources = sorted({*PACKAGE.rglob("*.py"), *package.glob("*.py")})
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
-    return Path(config.CACHE_DIR or platformdirs.user_cache_path("democho")) / f"compiled-{digest}"
 
 
 @cache

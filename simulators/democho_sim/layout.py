@@ -4,19 +4,20 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from democho_sim.robot import ROBOT_RADIUS, TICKS_PER_SECOND
-from democho_sim.vectors.primitives import Array
+from democho_sim.robot import MESSAGE_TICKS, RAY_LENGTH, RAY_START
 
-TICK = 1 / TICKS_PER_SECOND
-RADIUS = ROBOT_RADIUS
-HEIGHT = 0.076
 SENSORS = 8  # of proximity, and of light
 GROUND_POINTS = 3
-MEMORY_TICKS = 11
+BLACK, GREY, WHITE = COLOURS = range(3)  # of the floor, as a robot tells them apart
 PATTERNED = 1  # a floor that really has this shade is only slower to read
 MOST_GPU_ROBOTS = 256  # a swarm has to fit in one block of threads
+MOST_GPU_EDGES = 20  # near one robot: a thread has a fixed number of rows for its contacts
 MOST_NEAR_PEERS = 12  # all that fit within reach of the proximity rays
+RAY_REACH = RAY_LENGTH - 0.002  # the last 2 mm of a ray read 0
+WALL_REACH = RAY_START + RAY_REACH  # from a robot's centre: `World.walls` lists the edges that are this near
+LINK_MARGIN = 0.15  # peers this far out of range are linked too, as they may come into it before the next linking
 
 
 class Grid(NamedTuple):
@@ -33,20 +34,20 @@ class Edges(NamedTuple):
     """Line segments, listed again for each cell that they come near."""
 
     grid: Grid
-    cells: Array  # (cells, 4): its first edge, its number of edges, how many of the first are tall, 0
-    edges: Array  # (edges, 4): x and y of one end, and the offset to the other
+    cells: NDArray  # (cells, 4): its first edge, its number of edges, how many of the first are tall, 0
+    edges: NDArray  # (edges, 4): x and y of one end, and the offset to the other
     longest: int  # the most edges in one cell
 
 
 class World(NamedTuple):
     pixels: Grid
-    floor: Array  # (pixels,) uint8, from 0 (black) to 255 (white)
-    region: Array  # (pixels,) uint8: 1 where time spent is counted
+    floor: NDArray  # (pixels,) uint8, from 0 (black) to 255 (white)
+    region: NDArray  # (pixels,) uint8: 1 where time spent is counted
     tiles: Grid  # of several pixels each, so that `plain` stays in the CPU's cache
-    plain: Array  # (tiles,) uint8: the floor's shade if it is the same all around the tile, else PATTERNED
+    plain: NDArray  # (tiles,) uint8: the floor's shade if it is the same all around the tile, else PATTERNED
     shadow_cells: Grid
-    shadows: Array  # (lights / 8, cells) uint8: a bit for each light that a wall hides
-    lights: Array  # (lights, 4): x, y, height, intensity
+    shadows: NDArray  # (lights / 8, cells) uint8: a bit for each light that a wall hides
+    lights: NDArray  # (lights, 4): x, y, height, intensity
     walls: Edges  # what a robot may touch; the tall ones reach the proximity sensors
     screens: Edges  # what may come between a robot and a peer in range
 
@@ -58,7 +59,7 @@ EPISODE_ROWS = 8
 # Rows of a robot. Its body, and the wheel speeds in m/s that the next move applies:
 X, Y, COS, SIN, VELOCITY_X, VELOCITY_Y, TURN_RATE, LEFT_WHEEL, RIGHT_WHEEL, TICKS_IN_REGION = range(10)
 # Words: the hash of its seed and number, that of this tick too, its number, and a bit for each light that is hidden.
-KEY, DICE, NUMBER, SHADED = range(10, 14)
+KEY, TICK_KEY, NUMBER, SHADED = range(10, 14)
 # Words that belong to the driver's search for neighbours.
 NEAR, LINKS = range(14, 16)
 # Raw readings. SIGNAL is the sum over this tick's messages of unit vector / (1 + range), in the robot's frame.
@@ -72,10 +73,10 @@ LIGHT_GAIN, PEER_GAIN, AVOID_GAIN, TURN_LIMIT = range(PEERS_Y + 1, PEERS_Y + 5)
 # The step that it is taking or has just taken, and the run of edges near it.
 STEP_X, STEP_Y, FIRST_EDGE, EDGES, TALL_EDGES = range(TURN_LIMIT + 1, TURN_LIMIT + 6)
 # Words: indices that one stage leaves for another to look up.
-AIM, TILE = TALL_EDGES + 1, TALL_EDGES + 2
+INDEX, TILE = TALL_EDGES + 1, TALL_EDGES + 2
 # The recent signals, in a ring. Then records of what may block its next move.
 SIGNALS = TILE + 1
-CONTACTS = SIGNALS + 2 * MEMORY_TICKS
+CONTACTS = SIGNALS + 2 * MESSAGE_TICKS
 NORMAL_X, NORMAL_Y, ROOM, GRIP, DRIFT = range(5)
 CONTACT_ROWS = 5
 
@@ -85,7 +86,7 @@ NEEDS_EVERY_READING = 16  # even those that a robot's present behaviour ignores
 NEEDS_SENSORS = NEEDS_LIGHT | NEEDS_GROUND | NEEDS_MESSAGES | NEEDS_EVERY_READING
 
 
-def aligned(*shape: int) -> Array:
+def aligned(*shape: int) -> NDArray:
     """Zeros that start on a cache line."""
     memory = np.zeros(math.prod(shape) + 16, np.float32)
     return memory[-memory.ctypes.data % 64 // 4 :][: len(memory) - 16].reshape(shape)

@@ -4,7 +4,7 @@ import numpy as np
 from design_samples import STOP_ON_WHITE, patch, small
 
 from democho import Controller
-from democho.controller import modules
+from democho.controller import chocolate
 from democho.controller.describe import describe
 from democho.controller.tidy import live_states, tidy
 from democho.methods.simplify import simplify
@@ -27,13 +27,13 @@ def test_mutants_stay_within_the_design_space_and_reach_all_of_it():
                     assert parameter.low <= value <= parameter.high
                     assert value == round(value, 0 if parameter.integer else 2)
     assert shapes == {(1, 0)} | {(states, exits) for states in (2, 3, 4) for exits in (1, 2, 3, 4)}
-    assert used == {*modules.BEHAVIOURS, *modules.CONDITIONS}
+    assert used == {*chocolate.BEHAVIOURS, *chocolate.CONDITIONS}
 
 
 def test_the_search_leaves_out_colours_that_the_floor_lacks():
     conditions = Space.of(small(patches=[patch("black", 0, 0, 0.2), patch("white", 3, 3, 0.2)])).conditions
-    assert modules.BLACK_FLOOR in conditions
-    assert modules.WHITE_FLOOR not in conditions
+    assert chocolate.BLACK_FLOOR in conditions
+    assert chocolate.WHITE_FLOOR not in conditions
 
 
 def test_tidying_drops_a_state_that_cannot_be_reached():
@@ -45,7 +45,7 @@ def test_tidying_merges_twin_transitions():
     twins = Controller.parse(
         "--nstates 2 --s0 2 --n0 2 --n0x0 0 --c0x0 0 --p0x0 0.5 --n0x1 0 --c0x1 0 --p0x1 0.2 --s1 1"
     )
-    assert tidy(twins.states).states[0].transitions == ((1, modules.BLACK_FLOOR, (0.6,)),)
+    assert tidy(twins.states).states[0].transitions == ((1, chocolate.BLACK_FLOOR, (0.6,)),)
 
 
 def test_simplifying_keeps_what_matters_and_nothing_else():
@@ -57,9 +57,9 @@ def test_simplifying_keeps_what_matters_and_nothing_else():
 
     def evaluate(controllers, seeds):
         works = [
-            c.states[0].behaviour is modules.EXPLORATION
+            c.states[0].behaviour is chocolate.EXPLORATION
             and any(
-                t.values == (0.2,) and c.states[t.target].behaviour is modules.STOP for t in c.states[0].transitions
+                t.values == (0.2,) and c.states[t.target].behaviour is chocolate.STOP for t in c.states[0].transitions
             )
             for c in controllers
         ]

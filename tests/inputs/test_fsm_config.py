@@ -1,7 +1,7 @@
 import pytest
 from input_samples import FSM, REAL, needs_real_files
 
-from democho.controller import Controller, State, Transition, modules
+from democho.controller import Controller, State, Transition, chocolate
 from democho.core.errors import InputError
 from democho.inputs import load_controller
 
@@ -30,8 +30,8 @@ def test_a_pasted_controller_is_the_clean_one(form):
 
 def test_a_target_counts_the_other_states():
     text = "--nstates 3 --s0 1 --s1 2 --n1 2 --n1x0 0 --c1x0 5 --p1x0 1 --n1x1 1 --c1x1 2 --p1x1 0.5 --s2 3"
-    leaving = Transition(0, modules.FIXED_PROBABILITY, (1,)), Transition(2, modules.WHITE_FLOOR, (0.5,))
-    assert Controller.parse(text).states[1] == State(modules.PHOTOTAXIS, (), leaving)
+    leaving = Transition(0, chocolate.FIXED_PROBABILITY, (1,)), Transition(2, chocolate.WHITE_FLOOR, (0.5,))
+    assert Controller.parse(text).states[1] == State(chocolate.PHOTOTAXIS, (), leaving)
 
 
 def test_values_outside_the_design_space_are_kept_and_counts_are_cut_as_automode_cuts_them():

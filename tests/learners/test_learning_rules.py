@@ -3,13 +3,14 @@ import pytest
 from design_samples import white_spot
 from scipy.stats import chisquare
 
+from democho.controller.percepts import PERCEPTS
 from democho.objective.features.interface import LandmarkWeights
 from democho.objective.sketch import Sketch
-from democho.reinforcement import cacla, network, rig
-from democho.reinforcement.percepts import PERCEPTS
+from democho.reinforcement import cacla
 from democho.reinforcement.q_table import epsilon_greedy, proportional, update
 from democho.reinforcement.rewards import RobotFeatures
-from democho.simulation import Simulator
+from democho.simulation import Simulator, network
+from democho.simulation.agents import NORMAL, agents_of
 
 EVEN_DRAWS = (np.arange(3000) + 0.5) / 3000
 VALUES = np.array([-3.0, 1.0, -1.0])
@@ -60,11 +61,11 @@ class Classroom:
             for name, time, size in features.blocks
         ]
         seeds = [seed] if robots == 1 else range(4)
-        ((_, self.ledger),) = features.reward(weights).ledgers(len(seeds))
-        self.rig = rig.rig_of(rig.start(Simulator(mission), seeds), by_wheels=True)
+        ((_, self.tracker),) = features.reward(weights).trackers(len(seeds))
+        self.agents = agents_of(Simulator(mission).start_agents(seeds), by_wheels=True)
         self.weights = np.random.default_rng(0).normal(0, 0.2, (2, network.ROWS, 16)).astype(np.float32)
-        rules = cacla.Rules(3, actor_rate, critic_rate, 0.9, deviation, variant)
-        self.run_until = cacla.learner(self.rig, self.weights, self.ledger, rules)
+        rules = cacla.CaclaParameters(3, actor_rate, critic_rate, 0.9, deviation, variant)
+        self.run_until = cacla.learner(self.agents, self.weights, self.tracker, rules)
 
 
 def outputs(weights, seen):
@@ -76,11 +77,11 @@ def test_the_critic_learns_from_the_td_error_and_the_actor_only_when_it_is_posit
     room, signs = Classroom(cacla.TD_ERROR, actor_rate=0.01, critic_rate=0.01, deviation=0.2), set()
     room.run_until(1)
     for tick in range(4, 200, 3):
-        before, (actor, critic) = room.rig.seen[0].copy(), room.weights.copy()
-        explored = outputs(actor, before).clip(-1, 1) + 0.2 * before[rig.NORMAL :]
-        assert room.rig.wheels[0] == pytest.approx(explored.clip(-1, 1), abs=1e-5)
+        before, (actor, critic) = room.agents.seen[0].copy(), room.weights.copy()
+        explored = outputs(actor, before).clip(-1, 1) + 0.2 * before[NORMAL:]
+        assert room.agents.wheels[0] == pytest.approx(explored.clip(-1, 1), abs=1e-5)
         room.run_until(tick)
-        error = room.ledger.rewards[0] + 0.9 * outputs(critic, room.rig.seen[0])[0] - outputs(critic, before)[0]
+        error = room.tracker.rewards[0] + 0.9 * outputs(critic, room.agents.seen[0])[0] - outputs(critic, before)[0]
         assert np.sign(outputs(room.weights[1], before)[0] - outputs(critic, before)[0]) == np.sign(error)
         gaps = [np.linalg.norm(explored - outputs(each, before)) for each in (room.weights[0], actor)]
         assert gaps[0] < gaps[1] if error > 0 else np.array_equal(room.weights[0], actor)
@@ -93,7 +94,7 @@ def test_trying_the_actors_own_action_leaves_no_trace(variant):
     rooms = [Classroom(each, critic_rate=0.01, robots=6) for each in (variant, cacla.TD_ERROR)]
     for room in rooms:
         room.run_until(100)
-    assert np.array_equal(rooms[0].rig.swarms.robots, rooms[1].rig.swarms.robots, equal_nan=True)
+    assert np.array_equal(rooms[0].agents.swarms.robots, rooms[1].agents.swarms.robots, equal_nan=True)
     assert np.array_equal(rooms[0].weights, rooms[1].weights)
 
 
@@ -107,7 +108,7 @@ def test_a_variant_moves_only_when_exploring_beat_the_actors_own_action(variant,
         for each in room, *twins:
             each.run_until(4)
         actor, critic = twins[0].weights
-        explored, own = (t.ledger.rewards[0] + discount * outputs(critic, t.rig.seen[0])[0] for t in twins)
+        explored, own = (t.tracker.rewards[0] + discount * outputs(critic, t.agents.seen[0])[0] for t in twins)
         moves.add(moved := not np.array_equal(room.weights[0], actor))
         assert moved == (explored > own)
     assert moves == {True, False}

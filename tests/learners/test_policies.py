@@ -13,9 +13,10 @@ from lua_robot import VERSIONS, started
 from democho import Controller, InputError, export, load_controller, simulate
 from democho.argos.verification.api import verify
 from democho.argos.verification.installation import find_argos
-from democho.reinforcement import cacla, q_learning, rig
 from democho.simulation import Simulator
+from democho.simulation.agents import readings
 from democho_sim import layout as at
+from democho_sim.robot import TOP_SPEED
 
 MISSION = white_spot(seconds=20, lights=[{"position": (0.7, 0), "intensity": 2.5}])
 POLICIES = {"table": random_table(), "network": random_network()}
@@ -82,16 +83,14 @@ def test_the_lua_drives_as_the_simulator_does(version, kind):
     """It is given simulated robots' readings. Exploration is left out, as it draws its own numbers."""
     mission = MISSION.replace(seconds=40, robots=12, patches=[*MISSION.patches, patch("black", -0.3, -0.3, 0.3)])
     policy = random_table(range(1, 6), period=4) if kind == "table" else POLICIES[kind]
-    batch = rig.start(Simulator(mission), [5])
-    own = rig.rig_of(batch, by_wheels=kind == "network")
-    loops, learned = (q_learning, policy.choices) if kind == "table" else (cacla, policy.array)
-    run_until, speeds = loops.follower(own, learned, policy.period), []
+    batch, speeds = Simulator(mission).start([policy], [5]), []
+    own = batch.agents
     robots = [started(version, policy) for _ in range(4)]
-    for tick in range(1, mission.ticks):
-        run_until(tick)
-        wheels = own.wheels * rig.TOP_SPEED if own.by_wheels else batch.read(at.LEFT_WHEEL, 2)[0]
+    for _ in range(1, mission.ticks):
+        batch.advance(1)
+        wheels = own.wheels * TOP_SPEED if own.by_wheels else batch.read(at.LEFT_WHEEL, 2)[0]
         signals = batch.read(at.HEARD, 3)[0].tolist()
-        for robot, seen, (heard, x, y), wanted in zip(robots, rig.readings(batch)[0], signals, wheels, strict=False):
+        for robot, seen, (heard, x, y), wanted in zip(robots, readings(batch)[0], signals, wheels, strict=False):
             messages = [(heard / math.hypot(x, y) - 1, math.atan2(y, x)) for _ in range(int(heard))]
             speeds.append(
                 (*robot.step(*(part.tolist() for part in np.split(seen, [8, 16, 19])[:3]), messages), *wanted)

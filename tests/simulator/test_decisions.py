@@ -11,7 +11,8 @@ from simulator_samples import PHOTOTAXIS, STOP, WALK
 from democho.controller import Controller
 from democho.simulation.decider import Decider
 from democho.simulation.machines import compile_machines
-from democho_sim.stages.machines import BLACK, GREY, tabulate
+from democho_sim import tabulate
+from democho_sim.layout import BLACK, GREY
 
 TOP = 0.12
 

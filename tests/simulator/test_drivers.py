@@ -176,8 +176,9 @@ def test_a_replay_shows_the_same_episode(simulator):
     assert len(np.unique(replay.states)) > 2
 
 
+@pytest.mark.parametrize("simulator", ["large", "cuda"] if HAS_CUDA else ["large"], indirect=True)
 def test_the_drivers_agree_robot_for_robot(simulator):
-    """With no loss, since each driver draws the lost messages in its own way."""
+    """Each other driver against the small one. There is no loss, since each draws the lost messages in its own way."""
     mission, controllers = CROWDED.replace(seconds=1.5, noise={"message_loss": 0}), [BUSY, PHOTOTAXIS, ATTRACTION]
     ours = simulator(mission).run(controllers, [1, 2, 3]).positions
     with pytest.MonkeyPatch.context() as patch:

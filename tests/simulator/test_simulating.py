@@ -17,8 +17,7 @@ from democho.cli import app
 from democho.core.errors import InputError
 from democho.inputs import load_mission
 from democho.mission import Mission
-from democho.simulation import Simulator
-from democho_sim.compilation import cache_folder
+from democho.simulation import Simulator, prepare
 
 
 @pytest.fixture
@@ -140,4 +139,47 @@ def test_compilation_is_announced_once_and_follows_a_helper_in_another_file(tmp_
         kept.mkdir()
     assert run(1) == (1, 1)
     assert not (source / "__pycache__").exists()
-    assert not cache_folder(source).is_relative_to(source)
+
+
+def python(code, folder=None, **variables):
+    environment = {**os.environ, **variables}
+    return subprocess.run([sys.executable, "-B", *code], cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def test_the_cache_follows_stages_and_constants_in_other_packages(tmp_path):
+    for package in "entry", "stages", "constants":
+        (tmp_path / package).mkdir()
+    (tmp_path / "entry" / "main.py").write_text(
+        "from democho_sim.compilation import cache_folder, compiled\nfrom stages import helper\n"
+        "@compiled\ndef entry():\n    return later()\n"
+        "@compiled\ndef later():\n    return helper.value()\nprint(cache_folder(entry))\n"
+    )
+
+    def folder(factor, size):
+        (tmp_path / "constants" / "sizes.py").write_text(f"SIZE = {size}\n")
+        (tmp_path / "stages" / "helper.py").write_text(
+            "from democho_sim.compilation import stage\nfrom constants.sizes import SIZE\n"
+            f"@stage\ndef value():\n    return {factor} * SIZE\n"
+        )
+        return python(["-m", "entry.main"], tmp_path).stdout
+
+    assert len({folder(1, 1), folder(2, 1), folder(1, 2)} - {""}) == 3
+
+
+def test_a_second_process_loads_the_simulator_from_disk():
+    """The cache rests on private parts of Numba, and forgives their failure, so only this shows that it works."""
+    prepare()
+    code = (
+        "from democho.simulation import prepare; from democho_sim.drivers.small_swarms import advance; prepare();"
+        "print(len(advance.stats.cache_hits), len(advance.stats.cache_misses))"
+    )
+    ended = python(["-c", code])
+    assert (ended.stdout.split(), ended.stderr) == (["1", "0"], "")
+
+
+def test_numba_without_its_compiler_gets_a_plain_message(tmp_path):
+    (tmp_path / "stop.fsm").write_text(str(STOP))
+    ended = python(["-m", "democho", "simulate", "aac", "stop.fsm"], tmp_path, NUMBA_DISABLE_JIT="1")
+    assert ended.returncode
+    assert "NUMBA_DISABLE_JIT is set" in ended.stderr
+    assert "Traceback" not in ended.stderr

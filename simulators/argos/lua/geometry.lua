@@ -13,7 +13,7 @@ local function ring(degrees)
 end
 
 -- Where the e-puck says that its proximity and light sensors point.
-local SENSORS = ring { 17, 50, 90, 150, 210, 270, 310, 343 }
+local SENSORS = ring { {% for angle in model.SENSOR_DEGREES %}{{ angle % 360 }}{{ ", " if not loop.last }}{% endfor %} }
 
 -- The vector sum of eight readings, and the largest of them.
 local function vector_sum(readings, directions)

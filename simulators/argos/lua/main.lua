@@ -40,7 +40,7 @@ step = loudly(function()
   robot.wheels.set_velocity(left, right)
   tick = tick + 1
   for i = 1, #REPORT_AT do
-    if tick == math.floor(REPORT_AT[i] * 10 + 0.5) then report("AT " .. REPORT_AT[i]) end
+    if tick == math.floor(REPORT_AT[i] * {{ model.TICKS_PER_SECOND }} + 0.5) then report("AT " .. REPORT_AT[i]) end
   end
 end)
 

@@ -1,9 +1,9 @@
 ---------------------------------------------------------------------------------------------------- Senses
 -- What a robot makes of its readings: AutoMoDe's reference model 1.2.
 
-local TOP_SPEED = 12     -- centimetres a second
-local GROUND_TICKS = 5   -- how long the floor's readings are remembered
-local MESSAGE_TICKS = 11 -- and how long messages are
+local TOP_SPEED = {{ (100 * model.TOP_SPEED) | number }}     -- centimetres a second
+local GROUND_TICKS = {{ model.GROUND_TICKS }}   -- how long the floor's readings are remembered
+local MESSAGE_TICKS = {{ model.MESSAGE_TICKS }} -- and how long messages are
 
 local senses = {}
 local blacks, whites, peers_x, peers_y, heard -- what is remembered, with one entry for each recent tick
@@ -24,8 +24,8 @@ end
 function senses.remember(tick)
   local left, centre, right = epuck.ground()
   local slot = tick % GROUND_TICKS + 1
-  blacks[slot] = count(left < 0.03, centre < 0.03, right < 0.03)
-  whites[slot] = count(left > 0.85, centre > 0.85, right > 0.85)
+  blacks[slot] = count(left < {{ model.BLACK_BELOW }}, centre < {{ model.BLACK_BELOW }}, right < {{ model.BLACK_BELOW }})
+  whites[slot] = count(left > {{ model.WHITE_ABOVE }}, centre > {{ model.WHITE_ABOVE }}, right > {{ model.WHITE_ABOVE }})
 
   local messages, x, y = epuck.messages(), 0, 0
   heard = #messages
@@ -49,13 +49,13 @@ end
 function senses.light()
   local x, y, brightest = vector_sum(epuck.light(), SENSORS)
   local length = sqrt(x * x + y * y)
-  if brightest <= 0.2 or length == 0 then return 0, 0, brightest end
+  if brightest <= {{ model.LIGHT_THRESHOLD }} or length == 0 then return 0, 0, brightest end
   return x / length, y / length, brightest
 end
 
 -- "black" or "white" if more than 10 of the last 15 readings say so, else "grey".
 function senses.ground()
-  return total(blacks) > 10 and "black" or total(whites) > 10 and "white" or "grey"
+  return total(blacks) > {{ model.GROUND_VOTES }} and "black" or total(whites) > {{ model.GROUND_VOTES }} and "white" or "grey"
 end
 
 -- How many robots were heard in this tick.

@@ -1,7 +1,7 @@
 -- Proximity. Find the robots nearby from their messages and the walls from this robot's rays, then cast the plugin's
 -- rays at them. Those point elsewhere than they say, and do not see a body that they start in. Lengths are metres.
 
-local RADIUS, RAY_START, RAY_LENGTH = 0.035, 0.036, 0.05
+local RADIUS, RAY_START, RAY_LENGTH = {{ model.ROBOT_RADIUS }}, {{ model.RAY_START }}, {{ model.RAY_LENGTH }}
 local RAYS = ring { 11.25, 56.25, 101.25, 146.25, 191.25, 236.25, 281.25, 326.25 }
 local RAY_AFTER = { 8, 2, 3, 3, 4, 5, 6, 7 } -- for each, the last of SENSORS before it, counter-clockwise
 

@@ -26,7 +26,7 @@ function epuck.messages()
   local messages = {}
   for _, message in ipairs(robot.range_and_bearing) do
     if message.range < MESSAGE_RANGE and robot.random.uniform() >= NOISE.message_loss then
-      messages[#messages + 1] = { range = message.range - 7, bearing = message.horizontal_bearing }
+      messages[#messages + 1] = { range = message.range - {{ (200 * model.ROBOT_RADIUS) | number }}, bearing = message.horizontal_bearing }
     end
   end
   return messages

@@ -10,9 +10,8 @@ from typing import Any
 import numba.cuda
 import numpy as np
 
-from democho_sim.compilation import Forgiving, announce, keep_on_disk
+from democho_sim.compilation import CUDA_SIMULATED, Forgiving, announce, keep_on_disk
 from democho_sim.vectors import lanes
-from democho_sim.vectors.emitters import config
 from democho_sim.vectors.primitives import Array
 from democho_sim.vectors.thread_emitter import two_places
 
@@ -20,7 +19,7 @@ cuda: Any = numba.cuda  # mypy misreads its intrinsics
 WARP = 32  # threads that run in step
 _resident: dict[int, Any] = {}
 
-if not config.ENABLE_CUDASIM:
+if not CUDA_SIMULATED:
     _extending = import_module("numba.cuda.extending")
     lanes.register_types(_extending.register_model, _extending.models.PrimitiveModel, lambda lane: lane, two_places)
     warnings.filterwarnings("ignore", "(?s).*Grid size .* will likely result in GPU under-utilization")
@@ -29,7 +28,7 @@ if not config.ENABLE_CUDASIM:
 def kernel(function: Callable[..., None]) -> Any:
     """An entry point on the GPU, cached on disk."""
     dispatcher = cuda.jit(fastmath=True)(function)
-    if not config.ENABLE_CUDASIM:
+    if not CUDA_SIMULATED:
         from numba.cuda.dispatcher import CUDACache
 
         class Cache(Forgiving, CUDACache):
@@ -44,7 +43,7 @@ def kernel(function: Callable[..., None]) -> Any:
 
 def identity() -> dict[str, str]:
     """What a GPU's results depend on, to the bit."""
-    return {} if config.ENABLE_CUDASIM else {"numba-cuda": version("numba-cuda"), "gpu": cuda.get_current_device().name}
+    return {} if CUDA_SIMULATED else {"numba-cuda": version("numba-cuda"), "gpu": cuda.get_current_device().name}
 
 
 def to_device(value: Any, copy: Callable[[Array], Any]) -> Any:

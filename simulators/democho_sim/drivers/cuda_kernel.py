@@ -11,7 +11,7 @@ from democho_sim.drivers.state import Setup, place
 from democho_sim.layout import EPISODE_ROWS, World
 from democho_sim.stages import chocolate, ground, light, messages, proximity
 from democho_sim.stages.body import count_time_in_region, drive, move
-from democho_sim.stages.chance import roll
+from democho_sim.stages.chance import begin_draws
 from democho_sim.stages.maths import lowest_bit
 from democho_sim.vectors.primitives import (
     Array,
@@ -32,12 +32,11 @@ from democho_sim.vectors.primitives import (
 )
 
 BLOCK = at.MOST_GPU_ROBOTS  # the most threads in a block
-MOST_EDGES = 20  # near one robot
 # A thread's rows: a robot's, then a bit for each peer that is linked to it, then its number of contacts.
-LINK_WORDS = at.CONTACTS + at.CONTACT_ROWS * (at.MOST_NEAR_PEERS + MOST_EDGES)
+LINK_WORDS = at.CONTACTS + at.CONTACT_ROWS * (at.MOST_NEAR_PEERS + at.MOST_GPU_EDGES)
 CONTACT_COUNT = LINK_WORDS + BLOCK // 32
 ROWS = CONTACT_COUNT + 1
-DICE, SHARED = 4 * BLOCK, 5 * BLOCK  # a block shares what `move` returned to each thread, then the dice of each
+TICK_KEYS, SHARED = 4 * BLOCK, 5 * BLOCK  # a block shares what `move` returned to each thread, then each one's tick key
 
 
 class Peers(NamedTuple):
@@ -70,12 +69,12 @@ def advance(world: World, setup: Setup, kept: Array, first_tick: int, ticks: int
     robot, episode, needs = in_registers(rows(memory, 0)), rows(settings, 0), setup.needs[number]
     contacts = int(memory[0, CONTACT_COUNT, 0])
     for tick in range(first_tick, first_tick + ticks):
-        roll(robot, tick)
+        begin_draws(robot, tick)
         drive(robot, episode)
         body = move(robot, episode, contacts)
         cuda.syncthreads()
         scatter(shared, thread, body)
-        words(rows(shared, 0))[DICE + thread] = words(robot)[at.DICE]
+        words(rows(shared, 0))[TICK_KEYS + thread] = words(robot)[at.TICK_KEY]
         cuda.syncthreads()
         contacts = _sense(world, robot, episode, peers, rows(offsets, 0), tick, needs)
         chocolate.decide(robot, episode, setup.tables, tick, needs)
@@ -140,7 +139,7 @@ def _meet_near_peers(robot: Rows, episode: Rows, peers: Peers) -> int:
 
 @stage
 def _meet_walls(world: World, robot: Rows, episode: Rows, contacts: int) -> int:
-    proximity.aim_at_walls(robot, world.walls)
+    proximity.index_walls(robot, world.walls)
     more, edge = proximity.find_walls(robot, world.walls), real(0.0)
     while more:
         contacts, more = proximity.meet_wall(robot, episode, contacts, world.walls, edge)
@@ -154,7 +153,7 @@ def _link(world: World, robot: Rows, episode: Rows, peers: Peers, offsets: Rows)
         count = min(32, peers.end - first)
         for k in range(count):
             offsets[2 * k], offsets[2 * k + 1] = _offset(robot, peers, first + k)
-        links = _within(robot, peers, first, episode[at.MESSAGE_RANGE] + messages.LINK_MARGIN)
+        links = _within(robot, peers, first, episode[at.MESSAGE_RANGE] + at.LINK_MARGIN)
         links = untested = links & ~messages.behind_walls(robot, world.screens, offsets, 0, count)
         while anywhere(untested != 0):
             x, y = _offset(robot, peers, lowest_bit(untested) + first)
@@ -169,15 +168,18 @@ def _link(world: World, robot: Rows, episode: Rows, peers: Peers, offsets: Rows)
 
 @stage
 def _hear(robot: Rows, episode: Rows, peers: Peers) -> None:
-    limit, reach, dice = messages.arrival_limit(episode), episode[at.MESSAGE_RANGE], words(robot)[at.DICE]
+    limit, reach, tick_key = messages.arrival_limit(episode), episode[at.MESSAGE_RANGE], words(robot)[at.TICK_KEY]
     robot[at.HEARD] = robot[at.SIGNAL_X] = robot[at.SIGNAL_Y] = 0.0
     first, row = peers.first, LINK_WORDS
     while first < peers.end:
         arrived, peer = word(0), min(first + 32, peers.end)
         while peer != first:
             peer -= 1
-            theirs = words(rows(peers.shared, 0))[DICE + peer]
-            as_later, as_earlier = messages.arrivals(dice, theirs, limit)[0], messages.arrivals(theirs, dice, limit)[1]
+            theirs = words(rows(peers.shared, 0))[TICK_KEYS + peer]
+            as_later, as_earlier = (
+                messages.arrivals(tick_key, theirs, limit)[0],
+                messages.arrivals(theirs, tick_key, limit)[1],
+            )
             is_later = word(peer) < peers.own
             arrived = where(as_later & is_later | as_earlier & ~is_later, arrived + arrived + 1, arrived + arrived)
         arrived &= words(in_memory(robot))[row]
@@ -193,7 +195,7 @@ def _hear(robot: Rows, episode: Rows, peers: Peers) -> None:
 def _cast_shadows(world: World, robot: Rows, peers: Peers) -> None:
     shaded = light.wall_shadows(robot, world)
     for k in range(len(world.lights)):
-        (ux, uy, length), peer = light.sunward(robot, world.lights, k), word(peers.first)
+        (ux, uy, length), peer = light.towards_light(robot, world.lights, k), word(peers.first)
         while anywhere(peer != peers.end):
             dx, dy = _offset(robot, peers, peer)
             shaded = where(light.casts_shadow(dx, dy, ux, uy, length), shaded | (1 << k), shaded)

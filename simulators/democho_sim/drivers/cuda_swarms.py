@@ -16,6 +16,11 @@ THREADS = 2**18  # in a batch: enough to fill the largest GPUs
 
 
 class CudaSwarms(Batch):
+    @staticmethod
+    def capacity(robots: int) -> int:
+        """The most episodes in a batch."""
+        return THREADS // robots
+
     def __init__(self, world: World, setup: Setup) -> None:
         super().__init__(world, setup)
         episodes, robots, _ = setup.poses.shape

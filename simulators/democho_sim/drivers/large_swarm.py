@@ -9,9 +9,9 @@ from democho_sim.compilation import compiled, stage
 from democho_sim.drivers import neighbours, steps
 from democho_sim.drivers.sorting import Sorting, new_sorting, sort_robots
 from democho_sim.drivers.state import Batch, Setup, Swarms, new_swarms
-from democho_sim.layout import RADIUS, TICK, World, aligned
+from democho_sim.layout import World, aligned
+from democho_sim.robot import ROBOT_RADIUS, TICK, TOP_SPEED
 from democho_sim.stages import light, messages, proximity
-from democho_sim.stages.body import TOP_SPEED
 from democho_sim.stages.chance import FOR_MESSAGES, POWERS, draw, mix
 from democho_sim.stages.maths import BITS, lowest_bit
 from democho_sim.vectors.emitters import WIDTH
@@ -32,6 +32,7 @@ from democho_sim.vectors.primitives import (
     words,
 )
 
+# Both fall on the ticks of linking: sorting moves robots to other slots, and linking needs a fresh search.
 SORT_TICKS, SEARCH_TICKS = 2 * messages.LINK_TICKS, messages.LINK_TICKS // 3
 CLOSING = 2 * TOP_SPEED * TICK * (SEARCH_TICKS - 1)  # how much nearer two robots get between searches
 MOST_PEER_CONTACTS = 48  # a group's lanes meet their peers at different times, so it needs more than one robot would
@@ -39,7 +40,7 @@ QUEUE = 64  # meetings that are held together
 CROWD, CROWD_REACH = 32, 0.2  # with more peers in range, first drop those that the closest ones hide
 
 
-class Search(NamedTuple):
+class NeighbourSearch(NamedTuple):
     size: int  # the number of robots
     boxes: Array  # (groups / lanes, 4, lanes)
     found: Array  # (slots + 1,) uint16. Any slot may be left in a list, and be taken for an index into this or `close`.
@@ -48,9 +49,7 @@ class Search(NamedTuple):
     links: Array  # (groups, robots + 1, lanes): lists of peers in range and in sight, of length LINKS
     link_slots: Array  # the same memory, as flat words
     longest_links: Array  # (groups,)
-    queue: (
-        Array  # (meetings, 2, lanes): for each, an index to look up, and a word that is 0 in the lanes that sit it out
-    )
+    queue: Array  # (meetings, 2, lanes): an index to look up, and a word that is 0 in the lanes with no meeting
     owners: Array  # (meetings,): the group of each
     work: Array  # (3, 2 × robots, lanes)
     sorting: Sorting
@@ -66,7 +65,7 @@ class LargeSwarm(Batch):
         boxes = aligned(-(-groups // WIDTH), 4, WIDTH)
         boxes.fill(np.inf)
         links = aligned(groups, (size + 1) | 1, WIDTH)
-        self.search = Search(
+        self.search = NeighbourSearch(
             size=size,
             boxes=boxes,
             found=np.zeros(numbers.size + 1, np.uint16),
@@ -92,7 +91,7 @@ class LargeSwarm(Batch):
 
 
 @compiled
-def advance(world: World, swarms: Swarms, search: Search, first_tick: int, ticks: int, needs: int) -> None:
+def advance(world: World, swarms: Swarms, search: NeighbourSearch, first_tick: int, ticks: int, needs: int) -> None:
     for tick in range(first_tick, first_tick + ticks):
         steps.act(world, swarms, tick, needs)
         sense(world, swarms, search, tick, needs)
@@ -100,7 +99,7 @@ def advance(world: World, swarms: Swarms, search: Search, first_tick: int, ticks
 
 
 @stage
-def sense(world: World, swarms: Swarms, search: Search, tick: int, needs: int) -> None:
+def sense(world: World, swarms: Swarms, search: NeighbourSearch, tick: int, needs: int) -> None:
     """This may move robots to other groups and lanes."""
     searches = tick % SEARCH_TICKS == 0
     shadows = (needs & at.NEEDS_LIGHT) != 0 and tick % light.SHADOW_TICKS == 0
@@ -120,10 +119,10 @@ def sense(world: World, swarms: Swarms, search: Search, tick: int, needs: int) -
 
 
 @stage
-def _search(world: World, swarms: Swarms, search: Search, group: int, links: bool) -> None:
+def _search(world: World, swarms: Swarms, search: NeighbourSearch, group: int, links: bool) -> None:
     robot, episode = rows(swarms.robots, group), rows(swarms.episodes, 0)
     close = proximity.PEER_REACH + CLOSING * (1.0 + episode[at.WHEEL_NOISE])
-    reach = most(close, episode[at.MESSAGE_RANGE] + messages.LINK_MARGIN) if links else close
+    reach = most(close, episode[at.MESSAGE_RANGE] + at.LINK_MARGIN) if links else close
     box = neighbours.box_around(robot[at.X], robot[at.Y], robot[at.X], robot[at.Y], reach)
     count = neighbours.find_candidates(swarms.robots, search.size, search.boxes, box, search.found)
     search.close_counts[group] = neighbours.narrow(
@@ -134,10 +133,10 @@ def _search(world: World, swarms: Swarms, search: Search, group: int, links: boo
 
 
 @stage
-def _link(world: World, swarms: Swarms, search: Search, group: int, candidates: int) -> None:
+def _link(world: World, swarms: Swarms, search: NeighbourSearch, group: int, candidates: int) -> None:
     robot, bodies, links = rows(swarms.robots, group), swarms.bodies, words(rows(search.links, group))
     in_range, closest, offsets = rows(search.work, 0), rows(search.work, 1), rows(search.work, 2)
-    reach = rows(swarms.episodes, 0)[at.MESSAGE_RANGE] + messages.LINK_MARGIN
+    reach = rows(swarms.episodes, 0)[at.MESSAGE_RANGE] + at.LINK_MARGIN
     length = neighbours.list_within(robot, bodies, search.found, candidates, reach, links)
     peers = neighbours.list_offsets(robot, bodies, links, length, in_range)
     targets = in_range
@@ -156,7 +155,7 @@ def _link(world: World, swarms: Swarms, search: Search, group: int, candidates: 
 
 
 @stage
-def _enqueue(search: Search, count: int, group: int, found: Word, first: Word, stride: int) -> int:
+def _enqueue(search: NeighbourSearch, count: int, group: int, found: Word, first: Word, stride: int) -> int:
     """Queue a meeting for each of the lanes' bits, k, for index first + k × stride."""
     while anywhere(found != 0):
         meeting = words(rows(search.queue, count))
@@ -166,7 +165,7 @@ def _enqueue(search: Search, count: int, group: int, found: Word, first: Word, s
 
 
 @stage
-def _hear(swarms: Swarms, search: Search) -> None:
+def _hear(swarms: Swarms, search: NeighbourSearch) -> None:
     """Most messages are lost, so look up only the senders of the others."""
     robots, count = swarms.robots, 0
     for group in range(len(robots)):
@@ -179,7 +178,7 @@ def _hear(swarms: Swarms, search: Search) -> None:
 
 
 @stage
-def _enqueue_arrivals(swarms: Swarms, search: Search, count: int, group: int) -> int:
+def _enqueue_arrivals(swarms: Swarms, search: NeighbourSearch, count: int, group: int) -> int:
     robot, limit = rows(swarms.robots, group), messages.arrival_limit(rows(swarms.episodes, 0))
     robot[at.HEARD] = robot[at.SIGNAL_X] = robot[at.SIGNAL_Y] = 0.0
     length, random = words(robot)[at.LINKS], mix(draw(robot, FOR_MESSAGES)) | 1
@@ -193,7 +192,7 @@ def _enqueue_arrivals(swarms: Swarms, search: Search, count: int, group: int) ->
 
 
 @stage
-def _deliver(swarms: Swarms, search: Search, count: int) -> None:
+def _deliver(swarms: Swarms, search: NeighbourSearch, count: int) -> None:
     reach = rows(swarms.episodes, 0)[at.MESSAGE_RANGE]
     for index in range(count):
         meeting = words(rows(search.queue, index))
@@ -207,12 +206,12 @@ def _deliver(swarms: Swarms, search: Search, count: int) -> None:
 
 
 @stage
-def _cast_shadows(world: World, swarms: Swarms, search: Search, group: int) -> None:
+def _cast_shadows(world: World, swarms: Swarms, search: NeighbourSearch, group: int) -> None:
     robot, lights = rows(swarms.robots, group), world.lights
     x, y, shaded = robot[at.X], robot[at.Y], light.wall_shadows(robot, world)
     for k in range(len(lights)):
-        ux, uy, length = light.sunward(robot, lights, k)
-        box = neighbours.box_around(x, y, x + ux * length, y + uy * length, real(RADIUS))
+        ux, uy, length = light.towards_light(robot, lights, k)
+        box = neighbours.box_around(x, y, x + ux * length, y + uy * length, real(ROBOT_RADIUS))
         for candidate in range(neighbours.find_candidates(swarms.robots, search.size, search.boxes, box, search.found)):
             peer = search.found[candidate]
             hidden = light.casts_shadow(swarms.bodies[peer, 0] - x, swarms.bodies[peer, 1] - y, ux, uy, length)
@@ -221,7 +220,7 @@ def _cast_shadows(world: World, swarms: Swarms, search: Search, group: int) -> N
 
 
 @stage
-def _meet_near_peers(swarms: Swarms, search: Search) -> None:
+def _meet_near_peers(swarms: Swarms, search: NeighbourSearch) -> None:
     count, reach = 0, real(proximity.PEER_REACH)
     for group in range(len(swarms.robots)):
         robot, candidates = rows(swarms.robots, group), search.close_counts[group]
@@ -236,7 +235,7 @@ def _meet_near_peers(swarms: Swarms, search: Search) -> None:
 
 
 @stage
-def _hold_meetings(swarms: Swarms, search: Search, count: int) -> None:
+def _hold_meetings(swarms: Swarms, search: NeighbourSearch, count: int) -> None:
     episode = rows(swarms.episodes, 0)
     for index in range(count):
         meeting = words(rows(search.queue, index))

@@ -6,7 +6,8 @@ from democho_sim import layout as at
 from democho_sim.compilation import compiled, stage
 from democho_sim.drivers import steps
 from democho_sim.drivers.state import Batch, Setup, Swarms, new_swarms
-from democho_sim.layout import RADIUS, World
+from democho_sim.layout import World
+from democho_sim.robot import ROBOT_RADIUS
 from democho_sim.stages import light, messages, proximity
 from democho_sim.stages.maths import BITS, lowest_bit
 from democho_sim.vectors.emitters import WIDTH
@@ -64,7 +65,7 @@ def _look_at_pairs(swarms: Swarms, talking: bool) -> None:
     limit, reach = messages.arrival_limit(episode), episode[at.MESSAGE_RANGE]
     for i in range(len(robots)):
         robot = rows(robots, i)
-        x, y, dice, links = robot[at.X], robot[at.Y], words(robot)[at.DICE], words(robot)[at.LINKS]
+        x, y, tick_key, links = robot[at.X], robot[at.Y], words(robot)[at.TICK_KEY], words(robot)[at.LINKS]
         near, heard, sum_x, sum_y = word(0), real(0.0), real(0.0), real(0.0)
         for j in range(i):
             peer = rows(robots, j)
@@ -75,7 +76,7 @@ def _look_at_pairs(swarms: Swarms, talking: bool) -> None:
             words(peer)[at.NEAR] = where(close, words(peer)[at.NEAR] | BITS[i], words(peer)[at.NEAR])
             if talking:
                 linked, weight = ((links & BITS[j]) != 0) & (square < reach * reach), messages.signal_weight(square)
-                got, sent = messages.arrivals(dice, words(peer)[at.DICE], limit)
+                got, sent = messages.arrivals(tick_key, words(peer)[at.TICK_KEY], limit)
                 heard, sum_x, sum_y = messages.add(linked & got, heard, sum_x, sum_y, dx, dy, weight)
                 messages.note(peer, linked & sent, dx, dy, -weight)
         words(robot)[at.NEAR], robot[at.HEARD], robot[at.SIGNAL_X], robot[at.SIGNAL_Y] = near, heard, sum_x, sum_y
@@ -91,7 +92,7 @@ def _meet_near_peers(swarms: Swarms) -> None:
     for i in range(len(swarms.robots)):
         proximity.begin(rows(swarms.robots, i))
         busy[count], swarms.contacts[i] = i, 0
-        count += _aim_at_next(rows(swarms.robots, i))
+        count += _index_next_peer(rows(swarms.robots, i))
     for _ in range(at.MOST_NEAR_PEERS):
         remaining = 0
         for index in range(count):
@@ -99,16 +100,16 @@ def _meet_near_peers(swarms: Swarms) -> None:
             robot = rows(swarms.robots, i)
             near = words(robot)[at.NEAR]
             words(robot)[at.NEAR] = near & (near - 1)
-            contacts, peer = swarms.contacts[i], held(robot, at.AIM)
+            contacts, peer = swarms.contacts[i], held(robot, at.INDEX)
             swarms.contacts[i] = proximity.meet_peer(robot, episode, contacts, near != 0, swarms.bodies, peer)
-            remaining += _aim_at_next(robot)
+            remaining += _index_next_peer(robot)
         count = remaining
 
 
 @stage
-def _aim_at_next(robot: Rows) -> bool:
+def _index_next_peer(robot: Rows) -> bool:
     near = words(robot)[at.NEAR]
-    words(robot)[at.AIM] = slot(where(near != 0, lowest_bit(near), 0))
+    words(robot)[at.INDEX] = slot(where(near != 0, lowest_bit(near), 0))
     return anywhere(near != 0)
 
 
@@ -118,7 +119,7 @@ def _cast_shadows(world: World, robots: Array) -> None:
         robot = rows(robots, i)
         x, y, shaded = robot[at.X], robot[at.Y], light.wall_shadows(robot, world)
         for k in range(len(world.lights)):
-            ux, uy, length = light.sunward(robot, world.lights, k)
+            ux, uy, length = light.towards_light(robot, world.lights, k)
             for j in range(len(robots)):
                 peer = rows(robots, j)
                 hidden = light.casts_shadow(peer[at.X] - x, peer[at.Y] - y, ux, uy, length)
@@ -130,7 +131,7 @@ def _cast_shadows(world: World, robots: Array) -> None:
 def _link(world: World, swarms: Swarms) -> None:
     """Give each robot a bit for every earlier one that is in range and in sight."""
     robots, offsets = swarms.robots, rows(swarms.scratch, 0)
-    reach = rows(swarms.episodes, 0)[at.MESSAGE_RANGE] + messages.LINK_MARGIN
+    reach = rows(swarms.episodes, 0)[at.MESSAGE_RANGE] + at.LINK_MARGIN
     squares = 2 * len(robots)
     for i in range(len(robots)):
         robot, links = rows(robots, i), word(0)
@@ -146,7 +147,7 @@ def _link(world: World, swarms: Swarms) -> None:
                 ex, ey, ik = offsets[2 * k], offsets[2 * k + 1], offsets[squares + k]
                 area, jk = dx * ey - dy * ex, ij + ik - 2.0 * (dx * ex + dy * ey)
                 longest = most(most(ij, ik), jk)
-                blocked = where(area * area < longest * RADIUS**2, longest, -1.0)
+                blocked = where(area * area < longest * ROBOT_RADIUS**2, longest, -1.0)
                 links = where(blocked == ij, links & ~word(BITS[j]), links)
                 links = where(blocked == ik, links & ~word(BITS[k]), links)
                 theirs = where(blocked == jk, theirs & ~word(BITS[k]), theirs)

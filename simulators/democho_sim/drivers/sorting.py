@@ -72,9 +72,9 @@ def sort_robots(swarms: Swarms, size: int, pixels: Grid, sorting: Sorting) -> No
 def _fetch_group(swarms: Swarms, sorting: Sorting, group: int, sources: Word) -> None:
     """Copy the robots in these slots to a spare group. The lanes past the last robot repeat it."""
     moved, lane = rows(sorting.spare, group), sources & (WIDTH - 1)
-    words(moved)[at.AIM] = (sources - lane) * swarms.robots.shape[1] + lane
+    words(moved)[at.INDEX] = (sources - lane) * swarms.robots.shape[1] + lane
     for row in KEPT_ROWS:
-        words(moved)[row] = look_up(sorting.robot_words[row * WIDTH :], held(moved, at.AIM))
+        words(moved)[row] = look_up(sorting.robot_words[row * WIDTH :], held(moved, at.INDEX))
 
 
 @stage

@@ -10,7 +10,7 @@ from democho_sim.drivers.state import Swarms
 from democho_sim.layout import World
 from democho_sim.stages import chocolate, ground, proximity
 from democho_sim.stages.body import count_time_in_region, drive, move
-from democho_sim.stages.chance import roll
+from democho_sim.stages.chance import begin_draws
 from democho_sim.stages.light import sense_light
 from democho_sim.vectors.primitives import anywhere, real, rows, scatter
 
@@ -19,7 +19,7 @@ from democho_sim.vectors.primitives import anywhere, real, rows, scatter
 def act(world: World, swarms: Swarms, tick: int, needs: int) -> None:
     robots, episode = swarms.robots, rows(swarms.episodes, 0)
     for group in range(len(robots)):
-        roll(rows(robots, group), tick)
+        begin_draws(rows(robots, group), tick)
         drive(rows(robots, group), episode)
     for group in range(len(robots)):
         scatter(swarms.bodies, group, move(rows(robots, group), episode, swarms.contacts[group]))
@@ -33,8 +33,8 @@ def sense_surroundings(world: World, swarms: Swarms, needs: int) -> None:
     """What remains of sensing once a driver has shown each robot its peers."""
     robots, episode = swarms.robots, rows(swarms.episodes, 0)
     for group in range(len(robots)):
-        proximity.aim_at_walls(rows(robots, group), world.walls)
-        ground.aim(rows(robots, group), world)
+        proximity.index_walls(rows(robots, group), world.walls)
+        ground.index_tile(rows(robots, group), world)
     _meet_walls(world, swarms)
     if needs & at.NEEDS_GROUND:
         _read_floor(world, swarms)
@@ -53,11 +53,11 @@ def _read_floor(world: World, swarms: Swarms) -> None:
     busy, count = swarms.busy, 0
     for group in range(len(swarms.robots)):
         busy[count] = group
-        count += ground.glance(rows(swarms.robots, group), world)
+        count += ground.read_tile(rows(swarms.robots, group), world)
     for index in range(count):
-        ground.aim_closely(rows(swarms.robots, busy[index]), world)
+        ground.index_pixels(rows(swarms.robots, busy[index]), world)
     for index in range(count):
-        ground.look_closely(rows(swarms.robots, busy[index]), world)
+        ground.read_pixels(rows(swarms.robots, busy[index]), world)
 
 
 @stage
@@ -83,7 +83,7 @@ def decide(swarms: Swarms, tick: int, needs: int) -> None:
     for group in range(len(robots)):
         chocolate.remember(rows(robots, group), tick, needs)
         chocolate.behave(rows(robots, group))
-        chocolate.aim(rows(robots, group), episode, swarms.tables)
+        chocolate.index_chances(rows(robots, group), episode, swarms.tables)
     busy, count = swarms.busy, 0
     for group in range(len(robots)):
         busy[count] = group

@@ -6,8 +6,9 @@ order, and never has to be pulled back out of a wall.
 
 from democho_sim import layout as at
 from democho_sim.compilation import stage
-from democho_sim.layout import RADIUS, TICK, World
-from democho_sim.stages.chance import FOR_WHEELS, bell
+from democho_sim.layout import World
+from democho_sim.robot import ACCELERATION, AXLE, ROBOT_RADIUS, TICK, TOP_SPEED
+from democho_sim.stages.chance import FOR_WHEELS, normal
 from democho_sim.stages.maths import cell, direction
 from democho_sim.vectors.primitives import (
     Array,
@@ -27,11 +28,8 @@ from democho_sim.vectors.primitives import (
     word,
 )
 
-TOP_SPEED = 0.12
-AXLE = 0.053
-ACCELERATION = 1.5 / 0.4
-PHYSICS_STEP = 0.01
-PEER_GRIP, WALL_GRIP = 0.49, 0.07
+PHYSICS_STEP = 0.01  # ARGoS's, in seconds: a new velocity takes effect one such step late
+PEER_GRIP, WALL_GRIP = 0.49, 0.07  # ARGoS's coefficients of friction
 # These three were fitted to small clusters in ARGoS.
 PENETRATION = 0.0008  # how far robots that touch sink into each other, which blinds more of their rays
 CLOSING = 1 / 3  # the share of a gap, or of an overlap, that each of two robots takes up in a tick
@@ -51,8 +49,8 @@ def longest_step(wheel_noise: Array) -> Array:
 def drive(robot: Rows, episode: Rows) -> None:
     """Apply the wheel speeds for a tick: turn, and plan a step."""
     noise = episode[at.WHEEL_NOISE]
-    left = robot[at.LEFT_WHEEL] * (1.0 + bell(robot, FOR_WHEELS, noise))
-    right = robot[at.RIGHT_WHEEL] * (1.0 + bell(robot, FOR_WHEELS + 3, noise))
+    left = robot[at.LEFT_WHEEL] * (1.0 + normal(robot, FOR_WHEELS, noise))
+    right = robot[at.RIGHT_WHEEL] * (1.0 + normal(robot, FOR_WHEELS + 3, noise))
     robot[at.STEP_X], robot[at.STEP_Y] = _free_step(robot, (left + right) * 0.5)
     _turn(robot, (right - left) * (1 / AXLE))
 
@@ -128,10 +126,10 @@ def peer_contact(robot: Rows, dx: Real, dy: Real, step_x: Real, step_y: Real) ->
     Their drives are equally strong, so two robots that meet go on at their mean velocity. That is how clusters move.
     """
     nx, ny, distance = direction(dx, dy)
-    gap = distance - (2 * RADIUS - PENETRATION)
+    gap = distance - (2 * ROBOT_RADIUS - PENETRATION)
     theirs, own = step_x * nx + step_y * ny, robot[at.STEP_X] * nx + robot[at.STEP_Y] * ny
     room = most(gap + theirs, gap * CLOSING + (theirs + own) * 0.5)
-    rims = (_turn_rate_in(step_x) + robot[at.TURN_RATE]) * (RADIUS * TICK)  # turning slides them past each other
+    rims = (_turn_rate_in(step_x) + robot[at.TURN_RATE]) * (ROBOT_RADIUS * TICK)  # turning slides them past each other
     return nx, ny, room, real(PEER_GRIP), step_y * nx - step_x * ny - rims
 
 
@@ -151,7 +149,7 @@ def wall_contact(ax: Real, ay: Real, ex: Real, ey: Real) -> Contact:
     """With an edge that runs from the offset (ax, ay) by (ex, ey)."""
     along = clamp((ax * ex + ay * ey) * (-1.0 / (ex * ex + ey * ey + 1e-20)), 0.0, 1.0)
     nx, ny, distance = direction(ax + along * ex, ay + along * ey)
-    return nx, ny, distance - RADIUS, real(WALL_GRIP), real(0.0)
+    return nx, ny, distance - ROBOT_RADIUS, real(WALL_GRIP), real(0.0)
 
 
 @stage

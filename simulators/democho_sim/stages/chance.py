@@ -7,10 +7,10 @@ starts there, which costs one multiplication. Only the high bits of a draw are g
 import numpy as np
 
 from democho_sim.compilation import stage
-from democho_sim.layout import DICE, KEY
+from democho_sim.layout import KEY, TICK_KEY
 from democho_sim.vectors.primitives import Real, Rows, Word, real, word, words
 
-GOLDEN = 0x9E3779B9
+GOLDEN = 0x9E3779B9  # 2**32 over the golden ratio, which spreads consecutive ticks evenly
 MULTIPLIER = 0x93D765DD
 POWERS = np.array([pow(MULTIPLIER, k + 1, 2**32) for k in range(128)], np.uint32)
 # Purposes. Each has room for the draws that it makes in one tick.
@@ -36,16 +36,16 @@ def key(seed: Word, number: Word) -> Word:
 
 
 @stage
-def roll(robot: Rows, tick: int) -> None:
-    """Begin a tick's draws."""
+def begin_draws(robot: Rows, tick: int) -> None:
+    """Hash the robot's key and the tick into TICK_KEY, from which all of this tick's draws come."""
     state = words(robot)
-    state[DICE] = mix(state[KEY] + word(tick) * GOLDEN) | 1
+    state[TICK_KEY] = mix(state[KEY] + word(tick) * GOLDEN) | 1
 
 
 @stage
 def draw(robot: Rows, purpose: int) -> Word:
-    """The same for the whole tick."""
-    return words(robot)[DICE] * POWERS[purpose]
+    """TICK_KEY × MULTIPLIER^(purpose + 1), modulo 2**32. It is the same throughout a tick."""
+    return words(robot)[TICK_KEY] * POWERS[purpose]
 
 
 @stage
@@ -61,7 +61,7 @@ def jitter(robot: Rows, purpose: int, size: Real) -> Real:
 
 
 @stage
-def bell(robot: Rows, purpose: int, deviation: Real) -> Real:
+def normal(robot: Rows, purpose: int, deviation: Real) -> Real:
     """Close to normal, and within three standard deviations. It takes three purposes."""
     total = real(draw(robot, purpose)) + real(draw(robot, purpose + 1)) + real(draw(robot, purpose + 2))
     return total * (deviation * 2.0**-31)

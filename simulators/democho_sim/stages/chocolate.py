@@ -4,11 +4,19 @@ import numpy as np
 
 from democho_sim import layout as at
 from democho_sim.compilation import stage
-from democho_sim.layout import GROUND_POINTS, MEMORY_TICKS, SENSORS
-from democho_sim.stages.body import TOP_SPEED
+from democho_sim.layout import BLACK, GREY, GROUND_POINTS, SENSORS, WHITE
+from democho_sim.robot import (
+    BLACK_BELOW,
+    GROUND_TICKS,
+    GROUND_VOTES,
+    LIGHT_THRESHOLD,
+    MESSAGE_TICKS,
+    SENSOR_DEGREES,
+    TOP_SPEED,
+    WHITE_ABOVE,
+)
 from democho_sim.stages.chance import FOR_TRANSITION, FOR_TURN, uniform
-from democho_sim.stages.light import SENSOR_DEGREES
-from democho_sim.stages.machines import BLACK, GREY, WHITE, Tables
+from democho_sim.stages.machines import Tables
 from democho_sim.vectors.primitives import (
     Real,
     Rows,
@@ -30,7 +38,7 @@ from democho_sim.vectors.primitives import (
 )
 
 SENSOR_COS, SENSOR_SIN = (f(np.radians(SENSOR_DEGREES)).astype(np.float32) for f in (np.cos, np.sin))
-LIGHT_THRESHOLD = 0.2
+RECENT_READINGS = (1 << GROUND_TICKS * GROUND_POINTS) - 1  # a bit for each ground reading that has a vote
 
 
 @stage
@@ -66,22 +74,23 @@ def remember_ground(robot: Rows) -> None:
     state = words(robot)
     blacks, whites = state[at.BLACKS] << GROUND_POINTS, state[at.WHITES] << GROUND_POINTS
     for k in range(GROUND_POINTS):
-        blacks = where(robot[at.GROUND + k] < 0.03, blacks | (1 << k), blacks)
-        whites = where(robot[at.GROUND + k] > 0.85, whites | (1 << k), whites)
-    state[at.BLACKS], state[at.WHITES] = blacks & 0x7FFF, whites & 0x7FFF
+        blacks = where(robot[at.GROUND + k] < BLACK_BELOW, blacks | (1 << k), blacks)
+        whites = where(robot[at.GROUND + k] > WHITE_ABOVE, whites | (1 << k), whites)
+    state[at.BLACKS], state[at.WHITES] = blacks & RECENT_READINGS, whites & RECENT_READINGS
 
 
 @stage
 def ground_colour(robot: Rows) -> Word:
     """BLACK, GREY or WHITE, by a vote of the last fifteen readings."""
     state = words(robot)
-    return where(count_bits(state[at.BLACKS]) > 10, BLACK, where(count_bits(state[at.WHITES]) > 10, WHITE, word(GREY)))
+    black, white = count_bits(state[at.BLACKS]) > GROUND_VOTES, count_bits(state[at.WHITES]) > GROUND_VOTES
+    return where(black, BLACK, where(white, WHITE, word(GREY)))
 
 
 @stage
 def remember_peers(robot: Rows, tick: int) -> None:
     """Keep PEERS_X and PEERS_Y the sum of the recent signals."""
-    recent, oldest = in_memory(robot), at.SIGNALS + 2 * (tick % MEMORY_TICKS)
+    recent, oldest = in_memory(robot), at.SIGNALS + 2 * (tick % MESSAGE_TICKS)
     for axis in range(2):
         robot[at.PEERS_X + axis] += robot[at.SIGNAL_X + axis] - recent[oldest + axis]
         recent[oldest + axis] = robot[at.SIGNAL_X + axis]
@@ -123,11 +132,11 @@ def _explore(robot: Rows, near_x: Real, near_y: Real) -> Real:
 
 
 @stage
-def aim(robot: Rows, episode: Rows, tables: Tables) -> None:
-    """Find the chances of leaving in this situation."""
+def index_chances(robot: Rows, episode: Rows, tables: Tables) -> None:
+    """Leave in INDEX the record of `tables.leaving` for this state, floor colour and number of neighbours."""
     _, colours, quads, counts, _ = tables.leaving.shape
     situation = word(episode[at.MACHINE] + robot[at.STATE]) * colours + ground_colour(robot)
-    words(robot)[at.AIM] = situation * (quads * counts) + word(least(robot[at.HEARD], counts - 1))
+    words(robot)[at.INDEX] = situation * (quads * counts) + word(least(robot[at.HEARD], counts - 1))
 
 
 @stage
@@ -136,20 +145,20 @@ def transition(robot: Rows, episode: Rows, tables: Tables) -> bool:
     _, _, quads, counts, _ = tables.leaving.shape
     chance, target = uniform(robot, FOR_TRANSITION), real(0.0)
     for _quad in range(quads):
-        for leaving in gather(tables.leaving, held(robot, at.AIM)):
+        for leaving in gather(tables.leaving, held(robot, at.INDEX)):
             target = where(leaving <= chance, target + 1.0, target)
-        words(robot)[at.AIM] += counts
+        words(robot)[at.INDEX] += counts
     changes = (target < 4 * quads) & (robot[at.SETTLED] > 0.0)
     state = where(changes, target, robot[at.STATE])
     robot[at.STATE], robot[at.SETTLED] = state, where(changes, 0.0, 1.0)
-    words(robot)[at.AIM] = word(episode[at.MACHINE] + state)
+    words(robot)[at.INDEX] = word(episode[at.MACHINE] + state)
     return anywhere(changes)
 
 
 @stage
 def enter(robot: Rows, tables: Tables) -> None:
-    """Take up the behaviour that `transition` left in AIM, afresh in the lanes that changed state."""
-    behaviour = gather(tables.behaviours, held(robot, at.AIM))
+    """Take up the behaviour that `transition` left in INDEX, afresh in the lanes that changed state."""
+    behaviour = gather(tables.behaviours, held(robot, at.INDEX))
     robot[at.LIGHT_GAIN], robot[at.PEER_GAIN], robot[at.AVOID_GAIN], robot[at.TURN_LIMIT] = behaviour
     robot[at.TURN] *= robot[at.SETTLED]
 
@@ -167,6 +176,6 @@ def decide(robot: Rows, episode: Rows, tables: Tables, tick: int, needs: int) ->
     """All the steps for one robot. A CPU is faster if it takes each for the whole swarm."""
     remember(robot, tick, needs)
     behave(robot)
-    aim(robot, episode, tables)
+    index_chances(robot, episode, tables)
     if transition(robot, episode, tables):
         enter(robot, tables)

@@ -3,21 +3,22 @@
 from democho_sim import layout as at
 from democho_sim.compilation import stage
 from democho_sim.layout import GROUND_POINTS, PATTERNED, World
+from democho_sim.robot import GROUND_AHEAD, GROUND_APART
 from democho_sim.stages.chance import FOR_GROUND, jitter
 from democho_sim.stages.maths import cell
 from democho_sim.vectors.primitives import Rows, anywhere, clamp, held, look_up, real, where, words
 
-AHEAD, APART = 0.03, 0.009
+
+@stage
+def index_tile(robot: Rows, world: World) -> None:
+    words(robot)[at.TILE] = cell(
+        world.tiles, robot[at.X] + GROUND_AHEAD * robot[at.COS], robot[at.Y] + GROUND_AHEAD * robot[at.SIN]
+    )
 
 
 @stage
-def aim(robot: Rows, world: World) -> None:
-    words(robot)[at.TILE] = cell(world.tiles, robot[at.X] + AHEAD * robot[at.COS], robot[at.Y] + AHEAD * robot[at.SIN])
-
-
-@stage
-def glance(robot: Rows, world: World) -> bool:
-    """Read a plain floor with one look-up. Returns whether some lane has to `look_closely`."""
+def read_tile(robot: Rows, world: World) -> bool:
+    """Read a plain floor with one look-up. Returns whether some lane has to `read_pixels`."""
     shade = real(look_up(world.plain, held(robot, at.TILE)))
     for k in range(GROUND_POINTS):
         robot[at.GROUND + k] = shade
@@ -25,18 +26,18 @@ def glance(robot: Rows, world: World) -> bool:
 
 
 @stage
-def aim_closely(robot: Rows, world: World) -> None:
+def index_pixels(robot: Rows, world: World) -> None:
     """Leave each point's pixel in its row. The points run from right to left."""
     cos, sin, shade = robot[at.COS], robot[at.SIN], robot[at.GROUND]
-    x, y = robot[at.X] + AHEAD * cos, robot[at.Y] + AHEAD * sin
+    x, y = robot[at.X] + GROUND_AHEAD * cos, robot[at.Y] + GROUND_AHEAD * sin
     for k in range(GROUND_POINTS):
-        aside = APART * (k - 1)
+        aside = GROUND_APART * (k - 1)
         words(robot)[at.GROUND + k] = where(shade == PATTERNED, cell(world.pixels, x - aside * sin, y + aside * cos), 0)
     robot[at.TILE] = shade
 
 
 @stage
-def look_closely(robot: Rows, world: World) -> None:
+def read_pixels(robot: Rows, world: World) -> None:
     shade = robot[at.TILE]
     for k in range(GROUND_POINTS):
         robot[at.GROUND + k] = where(shade == PATTERNED, real(look_up(world.floor, held(robot, at.GROUND + k))), shade)
@@ -54,8 +55,8 @@ def finish(robot: Rows, episode: Rows) -> None:
 @stage
 def sense_ground(robot: Rows, episode: Rows, world: World) -> None:
     """All the steps for one robot. A CPU is faster if it takes each for the whole swarm."""
-    aim(robot, world)
-    if glance(robot, world):
-        aim_closely(robot, world)
-        look_closely(robot, world)
+    index_tile(robot, world)
+    if read_tile(robot, world):
+        index_pixels(robot, world)
+        read_pixels(robot, world)
     finish(robot, episode)

@@ -4,7 +4,8 @@ import numpy as np
 
 from democho_sim import layout as at
 from democho_sim.compilation import stage
-from democho_sim.layout import HEIGHT, RADIUS, SENSORS, World
+from democho_sim.layout import SENSORS, World
+from democho_sim.robot import ROBOT_HEIGHT, ROBOT_RADIUS, SENSOR_DEGREES
 from democho_sim.stages.chance import FOR_LIGHT, jitter
 from democho_sim.stages.maths import LOG2_E, cell, direction, exp2, quarter_turns
 from democho_sim.vectors.primitives import (
@@ -25,26 +26,25 @@ from democho_sim.vectors.primitives import (
     words,
 )
 
-SENSOR_DEGREES = np.array([17, 50, 90, 150, -150, -90, -50, -17])  # also where proximity readings are reported
-SENSOR_QUARTERS = (SENSOR_DEGREES / 90).astype(np.float32)
+SENSOR_QUARTERS = (np.array(SENSOR_DEGREES) / 90).astype(np.float32)
 REACH = 2.5  # metres for each unit of intensity
-SHADOW_TICKS = 4  # between looks at the shadows
+SHADOW_TICKS = 4  # between looks at the shadows, which cost a pass over all the peers
 
 
 @stage
-def sunward(robot: Rows, lights: Array, light: int) -> tuple[Real, Real, Real]:
+def towards_light(robot: Rows, lights: Array, light: int) -> tuple[Real, Real, Real]:
     """The direction of a light, and how far that way the line to it stays below the top of a robot."""
     ux, uy, distance = direction(lights[light, 0] - robot[at.X], lights[light, 1] - robot[at.Y])
-    length = distance * least(HEIGHT * inverse(real(lights[light, 2])), 1.0)
+    length = distance * least(ROBOT_HEIGHT * inverse(real(lights[light, 2])), 1.0)
     return ux, uy, where(distance < REACH * real(lights[light, 3]), length, 0.0)
 
 
 @stage
 def casts_shadow(dx: Real, dy: Real, ux: Real, uy: Real, length: Real) -> Mask:
-    """Whether a peer at an offset stands on the line that `sunward` gave. A robot at no offset does not."""
+    """Whether a peer at an offset stands on the line that `towards_light` gave. A robot at no offset does not."""
     along, across = dx * ux + dy * uy, dx * uy - dy * ux
     beyond = most(along - length, 0.0)
-    return (along > 0.0) & (across * across + beyond * beyond < RADIUS * RADIUS)
+    return (along > 0.0) & (across * across + beyond * beyond < ROBOT_RADIUS * ROBOT_RADIUS)
 
 
 @stage

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from democho_sim.compilation import compiled, stage
+from democho_sim.layout import COLOURS
 from democho_sim.stages.maths import exp2
 from democho_sim.vectors.emitters import WIDTH
 from democho_sim.vectors.primitives import Array, Real, Rows, real, rows, scatter, slot
 
-BLACK, GREY, WHITE = COLOURS = range(3)
 MOST_NEIGHBOURS = 255  # AutoMoDe counts them in a byte
 # Gauss–Legendre rules on [0, 1], one after the other: exact for 4 transitions, and for 32.
 _RULES = np.concatenate([np.polynomial.legendre.leggauss(nodes) for nodes in (2, 16)], 1)
@@ -27,7 +27,7 @@ class Tables(NamedTuple):
     leaving: Array
 
 
-def tabulate(records: Array, most_states: int, most_neighbours: int) -> Tables:
+def tabulate(records: Array, most_states: int, most_neighbours: int = MOST_NEIGHBOURS) -> Tables:
     """`records` has shape (states, 1 + transitions, 4), and may hold several machines of up to `most_states` states."""
     quads, counts = -(-most_states // 4), (min(most_neighbours, MOST_NEIGHBOURS) // WIDTH + 1) * WIDTH
     leaving = np.empty((len(records), len(COLOURS), quads, counts, 4), np.float32)

@@ -6,7 +6,8 @@ may carry a message.
 
 from democho_sim import layout as at
 from democho_sim.compilation import stage
-from democho_sim.layout import RADIUS, Edges
+from democho_sim.layout import Edges
+from democho_sim.robot import ROBOT_RADIUS
 from democho_sim.stages.maths import BITS, cell
 from democho_sim.vectors.primitives import (
     Mask,
@@ -23,9 +24,7 @@ from democho_sim.vectors.primitives import (
     word,
 )
 
-ELEVATION = 0.052
-LINK_TICKS = 24
-LINK_MARGIN = 0.15  # peers this far out of range are linked too, as they may come into it
+LINK_TICKS = 24  # between linkings; in docs/simulator.md's comparison, linking in every tick gave the same results
 
 
 @stage
@@ -35,15 +34,15 @@ def arrival_limit(episode: Rows) -> Word:
 
 
 @stage
-def arrivals(later_dice: Word, earlier_dice: Word, limit: Word) -> tuple[Mask, Mask]:
-    """Whether a message reaches each of two robots. The sum and the difference of their dice are independent."""
-    return later_dice + earlier_dice < limit, later_dice - earlier_dice < limit
+def arrivals(later_key: Word, earlier_key: Word, limit: Word) -> tuple[Mask, Mask]:
+    """Whether a message reaches each of two robots. The sum and the difference of their tick keys are independent."""
+    return later_key + earlier_key < limit, later_key - earlier_key < limit
 
 
 @stage
 def signal_weight(square: Real) -> Real:
     """What turns an offset of this squared length into unit vector / (1 + range), with range in cm less 7."""
-    square = most(square, (2 * RADIUS - 0.001) ** 2)
+    square = most(square, (2 * ROBOT_RADIUS - 0.001) ** 2)
     return inverse(square * (100.0 - 6.0 * inverse_sqrt(square)))
 
 
@@ -73,7 +72,7 @@ def stands_between(dx: Real, dy: Real, peer_x: Real, peer_y: Real) -> Mask:
     """Whether a robot at the first offset hides one at the second. It hides neither itself nor from itself."""
     across, square = dx * peer_y - dy * peer_x, peer_x * peer_x + peer_y * peer_y
     inside = dx * (peer_x - dx) + dy * (peer_y - dy) > 0.0  # the circle on the line as diameter
-    return inside & (across * across < square * RADIUS**2)
+    return inside & (across * across < square * ROBOT_RADIUS**2)
 
 
 @stage

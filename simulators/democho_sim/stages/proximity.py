@@ -10,7 +10,8 @@ import numpy as np
 
 from democho_sim import layout as at
 from democho_sim.compilation import stage
-from democho_sim.layout import RADIUS, SENSORS, Edges
+from democho_sim.layout import RAY_REACH, SENSORS, WALL_REACH, Edges
+from democho_sim.robot import RAY_START, ROBOT_RADIUS
 from democho_sim.stages.body import note, peer_contact, wall_contact
 from democho_sim.stages.chance import FOR_PROXIMITY, jitter
 from democho_sim.stages.maths import cell
@@ -34,10 +35,7 @@ from democho_sim.vectors.primitives import (
     words,
 )
 
-RING, ELEVATION = 0.036, 0.032
-RAY_LENGTH = 0.048  # they are 2 mm longer, but read 0 there
-WALL_REACH = RING + RAY_LENGTH
-PEER_REACH = WALL_REACH + RADIUS
+PEER_REACH = WALL_REACH + ROBOT_RADIUS
 LINES = SENSORS // 2  # opposite rays share a line
 _ANGLES = [math.radians(11.25 + 45 * k) for k in range(LINES)]
 RAY_COS, RAY_SIN = np.cos(_ANGLES).astype(np.float32), np.sin(_ANGLES).astype(np.float32)
@@ -57,7 +55,7 @@ def meet_peer(robot: Rows, episode: Rows, contacts: int, present: Mask, bodies: 
     contacts = note(robot, episode, contacts, present, peer_contact(robot, dx, dy, step_x, step_y))
     ahead, aside = dx * robot[at.COS] + dy * robot[at.SIN], dy * robot[at.COS] - dx * robot[at.SIN]
     # A line meets the peer at an inverse distance s with s² − 2 s·along + power = 0. Where it misses, s is NaN.
-    power = where(present, inverse(most(dx * dx + dy * dy - RADIUS * RADIUS, 1e-4)), 0.0)
+    power = where(present, inverse(most(dx * dx + dy * dy - ROBOT_RADIUS * ROBOT_RADIUS, 1e-4)), 0.0)
     ahead, aside = ahead * power, aside * power
     for k in range(LINES):
         along = ahead * RAY_COS[k] + aside * RAY_SIN[k]
@@ -67,16 +65,16 @@ def meet_peer(robot: Rows, episode: Rows, contacts: int, present: Mask, bodies: 
 
 
 @stage
-def aim_at_walls(robot: Rows, walls: Edges) -> None:
-    words(robot)[at.AIM] = cell(walls.grid, robot[at.X], robot[at.Y])
+def index_walls(robot: Rows, walls: Edges) -> None:
+    words(robot)[at.INDEX] = cell(walls.grid, robot[at.X], robot[at.Y])
 
 
 @stage
 def find_walls(robot: Rows, walls: Edges) -> bool:
     """Look up the edges within reach. Returns whether there are any."""
-    first, count, tall, _ = gather(walls.cells, held(robot, at.AIM))
+    first, count, tall, _ = gather(walls.cells, held(robot, at.INDEX))
     robot[at.FIRST_EDGE], robot[at.EDGES], robot[at.TALL_EDGES] = first, count, tall
-    words(robot)[at.AIM] = word(where(count > 0.0, first, 0.0))
+    words(robot)[at.INDEX] = word(where(count > 0.0, first, 0.0))
     return anywhere(count > 0.0)
 
 
@@ -84,9 +82,9 @@ def find_walls(robot: Rows, walls: Edges) -> bool:
 def meet_wall(robot: Rows, episode: Rows, contacts: int, walls: Edges, edge: Real) -> tuple[int, bool]:
     """Take in one of the edges that were found. Returns `contacts` anew, and whether there are more edges."""
     present, cos, sin = robot[at.EDGES] > edge, robot[at.COS], robot[at.SIN]
-    ax, ay, ex, ey = gather(walls.edges, held(robot, at.AIM))
+    ax, ay, ex, ey = gather(walls.edges, held(robot, at.INDEX))
     more = robot[at.EDGES] > edge + 1.0
-    words(robot)[at.AIM] = word(where(more, robot[at.FIRST_EDGE] + edge + 1.0, 0.0))
+    words(robot)[at.INDEX] = word(where(more, robot[at.FIRST_EDGE] + edge + 1.0, 0.0))
     ax, ay = ax - robot[at.X], ay - robot[at.Y]
     contacts = note(robot, episode, contacts, present, wall_contact(ax, ay, ex, ey))
     per_area = where(robot[at.TALL_EDGES] > edge, inverse(ax * ey - ay * ex), 0.0)
@@ -108,6 +106,6 @@ def finish(robot: Rows, episode: Rows) -> None:
     """Turn inverse distances into readings. A ray that starts inside a body does not see it."""
     noise = episode[at.PROXIMITY_NOISE]
     for k in range(SENSORS):
-        x = least(inverse(abs(robot[at.PROXIMITY + k])) - RING, RAY_LENGTH)
+        x = least(inverse(abs(robot[at.PROXIMITY + k])) - RAY_START, RAY_REACH)
         value = where(x > 0.0, clamp((298.701 * x - 36.8961) * x + 1.08212, 0.0, 1.0), 0.0)
         robot[at.PROXIMITY + k] = clamp(value + jitter(robot, FOR_PROXIMITY + k, noise), 0.0, 1.0)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from democho_sim.compilation import compiled, stage
-from democho_sim.layout import RADIUS
+from democho_sim.robot import ROBOT_RADIUS
 from democho_sim.stages.chance import key
 from democho_sim.vectors.primitives import Array
 
@@ -41,7 +41,7 @@ def _scatter(starts: Starts, seeds: Array, poses: Array, latest: Array, earlier:
             if math.isnan(swarm[robot, 0]):
                 for tries in range(2 * PATIENCE + 1):
                     (x, y), stream = _point(starts, seed, stream), stream + 3
-                    if _is_clear(swarm, latest, earlier, x, y, 2 * RADIUS * min(1.0, 2 - tries / PATIENCE)):
+                    if _is_clear(swarm, latest, earlier, x, y, 2 * ROBOT_RADIUS * min(1.0, 2 - tries / PATIENCE)):
                         break
                 swarm[robot, 0], swarm[robot, 1] = x, y
                 bucket = _bucket(x, y)
@@ -63,20 +63,20 @@ def _point(starts: Starts, seed: int, stream: int) -> tuple[float, float]:
     if u + v > 1:
         u, v = 1 - u, 1 - v
     w = 1 - u - v
-    return u * corners[0, 0] + v * corners[1, 0] + w * corners[2, 0], u * corners[0, 1] + v * corners[
-        1, 1
-    ] + w * corners[2, 1]
+    x = u * corners[0, 0] + v * corners[1, 0] + w * corners[2, 0]
+    y = u * corners[0, 1] + v * corners[1, 1] + w * corners[2, 1]
+    return x, y
 
 
 @stage
 def _bucket(x: float, y: float) -> int:
-    return math.floor(y / (2 * RADIUS)) % BUCKETS * BUCKETS + math.floor(x / (2 * RADIUS)) % BUCKETS
+    return math.floor(y / (2 * ROBOT_RADIUS)) % BUCKETS * BUCKETS + math.floor(x / (2 * ROBOT_RADIUS)) % BUCKETS
 
 
 @stage
 def _is_clear(swarm: Array, latest: Array, earlier: Array, x: float, y: float, room: float) -> bool:
     for around in range(9):
-        peer = latest[_bucket(x + (around % 3 - 1) * 2 * RADIUS, y + (around // 3 - 1) * 2 * RADIUS)]
+        peer = latest[_bucket(x + (around % 3 - 1) * 2 * ROBOT_RADIUS, y + (around // 3 - 1) * 2 * ROBOT_RADIUS)]
         while peer >= 0:
             dx, dy = swarm[peer, 0] - x, swarm[peer, 1] - y
             if dx * dx + dy * dy < room * room:

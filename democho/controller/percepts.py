@@ -1,6 +1,8 @@
-"""What a learner is told of a robot's readings. lua/percepts.lua works out the same."""
+"""What a learned policy is told of a robot's readings. lua/percepts.lua works out the same."""
 
-from democho.controller import State, modules
+from democho.controller.chocolate import ANTI_PHOTOTAXIS, ATTRACTION, EXPLORATION, PHOTOTAXIS, REPULSION, STOP
+from democho.controller.machine import State
+from democho.controller.modules import FLOORS
 
 # Columns. Vectors are in the robot's frame. BLACK and WHITE are 0 on grey floor and 1 on their own colour.
 OBSTACLE_X, OBSTACLE_Y, LIGHT_X, LIGHT_Y, BRIGHTNESS, BLACK, WHITE, CROWD, PEERS_X, PEERS_Y = range(10)
@@ -9,11 +11,11 @@ NAMES = (
     *("obstacle ahead", "obstacle to the left", "light ahead", "light to the left", "brightness"),
     *("black floor", "white floor", "robots heard", "robots ahead", "robots to the left"),
 )
+# The scales, levels and settings in this file are part of the policy file's format: its weights rest on them.
 FULL_CROWD = 4  # messages in a tick
 PEER_SCALE = 2  # the vector to peers is stretched so much, then cut to length 1
 
-# A table's situations, the last factor changing fastest.
-FLOORS = ("black", "grey", "white")
+# A table's situations, by floor, obstacle, light and crowd, the last changing fastest.
 OBSTACLES = ("clear", "ahead", "behind")
 LIGHTS = ("dark", "dim", "medium", "bright")
 CROWDS = ("0", "1", "2+")
@@ -23,11 +25,11 @@ LIGHT_LEVELS = (0.2, 0.5, 0.7)
 
 # The behaviours to choose among, in the order of their codes.
 REPERTOIRE = (
-    State(modules.EXPLORATION, (10,)),
-    State(modules.STOP),
-    State(modules.PHOTOTAXIS),
-    State(modules.ANTI_PHOTOTAXIS),
-    State(modules.ATTRACTION, (5,)),
-    State(modules.REPULSION, (3,)),
+    State(EXPLORATION, (10,)),
+    State(STOP),
+    State(PHOTOTAXIS),
+    State(ANTI_PHOTOTAXIS),
+    State(ATTRACTION, (5,)),
+    State(REPULSION, (3,)),
 )
 HIDDEN = 16  # units in a network

@@ -6,32 +6,26 @@ Compiled code holds the units in the lanes of the simulator's vectors.
 
 import numpy as np
 
-from democho.reinforcement.percepts import HIDDEN, PERCEPTS
-from democho.reinforcement.rig import WIDTH, Array, Real, aligned, rows, stage
+from democho.controller.percepts import HIDDEN, PERCEPTS
+from democho_sim import WIDTH, Array, Real, rows
+from democho_sim.compilation import stage
+from democho_sim.layout import aligned
 
 BIAS, OUTPUTS = PERCEPTS, PERCEPTS + 1
 ROWS = OUTPUTS + 2
 GROUPS = HIDDEN // WIDTH
 
 
-def random_weights(random: np.random.Generator) -> Array:
-    """The outputs begin at nought."""
-    return np.vstack([random.normal(0, 0.5, (OUTPUTS, HIDDEN)), np.zeros((2, HIDDEN))]).astype(np.float32)
-
-
 def in_lanes(weights: Array) -> Array:
-    """With room after the weights for the units' activity, and for the terms of the outputs."""
+    """Shape (GROUPS, ROWS + 3, WIDTH). The last rows are for the units' activity and the outputs' terms."""
     network = aligned(GROUPS, ROWS + 3, WIDTH)
     network[:, :ROWS] = weights.reshape(ROWS, GROUPS, WIDTH).swapaxes(0, 1)
     return network
 
 
-def out_of_lanes(network: Array) -> Array:
-    return network[:, :ROWS].swapaxes(0, 1).reshape(ROWS, HIDDEN)
-
-
 @stage
-def respond(network: Array, seen: Array) -> tuple[Real, Real]:
+def forward(network: Array, seen: Array) -> tuple[Real, Real]:
+    """Each output is Σ v a / (1 + |a|) over the units, with a = w·percepts + bias."""
     for group in range(GROUPS):
         units = rows(network, group)
         total = units[BIAS]
@@ -54,18 +48,3 @@ def _sum(network: Array, row: int) -> np.float32:
         for k in range(0, WIDTH, 4):
             total += (terms[k] + terms[k + 1]) + (terms[k + 2] + terms[k + 3])
     return total
-
-
-@stage
-def nudge(network: Array, seen: Array, first: float, second: float) -> None:
-    """One step of back-propagation for the percepts that it last responded to. The errors include the learning rate."""
-    for group in range(GROUPS):
-        units = rows(network, group)
-        activity = units[ROWS]
-        slope = 1.0 - abs(activity)
-        error = (units[OUTPUTS] * first + units[OUTPUTS + 1] * second) * slope * slope
-        units[OUTPUTS] += activity * first
-        units[OUTPUTS + 1] += activity * second
-        units[BIAS] += error
-        for k in range(PERCEPTS):
-            units[k] += error * seen[k]

@@ -1,23 +1,13 @@
 {% include "lua/behaviours.lua" %}
-
 ---------------------------------------------------------------------------------------------------- Conditions
 -- Each takes its transition, and returns the probability that it fires in this tick.
 
 local conditions = {}
 
-for _, colour in ipairs { "black", "grey", "white" } do
-  conditions[colour .. " floor"] = function(transition) return senses.ground() == colour and transition.p or 0 end
-end
+{% for file in module_set.conditions_lua %}
+{% include file %}
 
--- `p` is the count at which the chance is a half, and `w` is how steeply the chance rises.
-conditions["neighbour count"] = function(transition)
-  return 1 / (1 + math.exp(transition.w * (math.floor(transition.p) - senses.neighbours())))
-end
-
-conditions["inverted neighbour count"] = function(transition) return 1 - conditions["neighbour count"](transition) end
-
-conditions["fixed probability"] = function(transition) return transition.p end
-
+{% endfor %}
 ---------------------------------------------------------------------------------------------------- The policy
 
 local policy = {}
@@ -42,7 +32,7 @@ local function try(transitions)
 end
 
 local PARAMETERS = {
-{% for module in modules if module.parameters %}
+{% for module in module_set.modules if module.parameters %}
   [{{ module.name | lua }}] = { {{ module.parameters | map(attribute="name") | map("lua") | join(", ") }} },
 {% endfor %}
 }

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from democho.reinforcement.rig import Array, X, Y, stage
+from democho.simulation.agents import X, Y
+from democho_sim import Array
+from democho_sim.compilation import stage
 
 
-class Ledger(NamedTuple):
+class RewardTracker(NamedTuple):
     """The last block is the nearest peer. The others are fields over the arena."""
 
     fields: Array  # (columns, rows, blocks − 1): nearness on a square lattice
@@ -25,54 +27,60 @@ class Ledger(NamedTuple):
     ranks: Array  # and the rank of each robot
     places: Array  # (episodes, robots, 3): x and y, and the length of the step there
     peers: Array  # (episodes, 2, robots): each robot's nearest, and the robots from left to right
-    rewards: Array  # (agents,): what `pay` last paid
+    rewards: Array  # (agents,): what `assign_rewards` last gave
 
 
-def new_ledger(fields: Array, lattice: Array, weights: Array, decay: float, lone: float, episodes: int) -> Ledger:
-    """Its first payment opens the books, and means nothing."""
+def new_tracker(
+    fields: Array, lattice: Array, weights: Array, decay: float, lone: float, episodes: int
+) -> RewardTracker:
+    """Its first rewards only set the starting point, and mean nothing."""
     blocks, robots = weights.shape
     holders, ranks, peers = (np.tile(np.arange(robots, dtype=np.int32), (episodes, k, 1)) for k in (blocks, blocks, 2))
     ranked, places = np.zeros(holders.shape, np.float32), np.zeros((episodes, robots, 3), np.float32)
     rewards = np.zeros(episodes * robots, np.float32)
-    return Ledger(fields, lattice, weights, decay, lone, ranked, holders, ranks, places, peers, rewards)
+    return RewardTracker(fields, lattice, weights, decay, lone, ranked, holders, ranks, places, peers, rewards)
 
 
-def state_of(ledger: Ledger) -> tuple[Array, ...]:
-    return ledger.ranked, ledger.holders, ledger.ranks, ledger.places, ledger.peers
+def state_of(tracker: RewardTracker) -> tuple[Array, ...]:
+    return tracker.ranked, tracker.holders, tracker.ranks, tracker.places, tracker.peers
 
 
 @stage
-def pay(ledger: Ledger, seen: Array) -> None:
-    episodes, _, robots = ledger.ranked.shape
+def assign_rewards(tracker: RewardTracker, seen: Array) -> None:
+    episodes, _, robots = tracker.ranked.shape
     for episode in range(episodes):
-        places, first = ledger.places[episode], episode * robots
+        places, first = tracker.places[episode], episode * robots
         for robot in range(robots):
             x, y = seen[first + robot, X], seen[first + robot, Y]
             dx, dy = x - places[robot, 0], y - places[robot, 1]
             places[robot, 0], places[robot, 1], places[robot, 2] = x, y, math.sqrt(dx * dx + dy * dy)
             moved = dx != 0 or dy != 0
-            ledger.rewards[first + robot] = _pay_for_fields(ledger, episode, robot, x, y) if moved else 0.0
-        _pay_for_peers(ledger, episode)
+            tracker.rewards[first + robot] = _reward_for_fields(tracker, episode, robot, x, y) if moved else 0.0
+        _reward_for_peers(tracker, episode)
 
 
 @stage
-def _pay_for_fields(ledger: Ledger, episode: int, robot: int, x: float, y: float) -> float:
-    fields, lattice, one = ledger.fields, ledger.lattice, np.float32(1)
+def _reward_for_fields(tracker: RewardTracker, episode: int, robot: int, x: float, y: float) -> float:
+    fields, lattice, one = tracker.fields, tracker.lattice, np.float32(1)
     u, v = (x - lattice[0]) * lattice[2], (y - lattice[1]) * lattice[2]
     i, j = min(max(int(u), 0), fields.shape[0] - 2), min(max(int(v), 0), fields.shape[1] - 2)
     u, v, total = u - np.float32(i), v - np.float32(j), 0.0
     for block in range(fields.shape[2]):
         left = fields[i, j, block] * (one - v) + fields[i, j + 1, block] * v
         right = fields[i + 1, j, block] * (one - v) + fields[i + 1, j + 1, block] * v
-        total += _rerank(ledger, episode, block, robot, left + (right - left) * u)
+        total += _rerank(tracker, episode, block, robot, left + (right - left) * u)
     return total
 
 
 @stage
-def _rerank(ledger: Ledger, episode: int, block: int, robot: int, value: float) -> float:
+def _rerank(tracker: RewardTracker, episode: int, block: int, robot: int, value: float) -> float:
     """Give a robot a new value in a block. Returns the change in the block's weighted sum."""
-    ranked, holders, ranks = ledger.ranked[episode, block], ledger.holders[episode, block], ledger.ranks[episode, block]
-    weights, rank, change = ledger.weights[block], np.intp(ranks[robot]), np.float32(0)
+    ranked, holders, ranks = (
+        tracker.ranked[episode, block],
+        tracker.holders[episode, block],
+        tracker.ranks[episode, block],
+    )
+    weights, rank, change = tracker.weights[block], np.intp(ranks[robot]), np.float32(0)
     while True:
         if rank > 0 and ranked[rank - 1] < value:
             other = rank - 1
@@ -89,21 +97,21 @@ def _rerank(ledger: Ledger, episode: int, block: int, robot: int, value: float) 
 
 
 @stage
-def _pay_for_peers(ledger: Ledger, episode: int) -> None:
+def _reward_for_peers(tracker: RewardTracker, episode: int) -> None:
     """Two robots make the gap between them, so they share its change by how far each has moved."""
-    places, nearest, order = ledger.places[episode], ledger.peers[episode, 0], ledger.peers[episode, 1]
-    block, first = len(ledger.weights) - 1, episode * len(places)
+    places, nearest, order = tracker.places[episode], tracker.peers[episode, 0], tracker.peers[episode, 1]
+    block, first = len(tracker.weights) - 1, episode * len(places)
     _sort_by_x(places, order)
     for k in range(len(order)):
         robot = order[k]
-        peer, square = _nearest(places, order, k, np.float32(ledger.lone**2))
-        value = math.exp(np.float32(-ledger.decay) * math.sqrt(square))
-        closer = value > ledger.ranked[episode, block, ledger.ranks[episode, block, robot]]
+        peer, square = _nearest(places, order, k, np.float32(tracker.lone**2))
+        value = math.exp(np.float32(-tracker.decay) * math.sqrt(square))
+        closer = value > tracker.ranked[episode, block, tracker.ranks[episode, block, robot]]
         other, nearest[robot] = peer if closer else nearest[robot], peer
-        change = _rerank(ledger, episode, block, robot, value)
+        change = _rerank(tracker, episode, block, robot, value)
         own = change * places[robot, 2] / (places[robot, 2] + places[other, 2] + np.float32(1e-12))
-        ledger.rewards[first + robot] += own
-        ledger.rewards[first + other] += change - own
+        tracker.rewards[first + robot] += own
+        tracker.rewards[first + other] += change - own
 
 
 @stage
