@@ -2,8 +2,9 @@
 
 from democho.controller.chocolate import BEHAVIOURS, CHOCOLATE, CONDITIONS
 from democho.controller.interface import Controller
-from democho.controller.machine import RANDOM_WALK, State, StateMachine, Transition
+from democho.controller.machine import RANDOM_WALK, StateMachine
 from democho.controller.modules import Behaviour, Condition, Module, ModuleSet, Parameter
+from democho.controller.states import State, Transition
 
 __all__ = [
     "BEHAVIOURS",

@@ -4,8 +4,9 @@ import math
 
 from democho.controller import chocolate
 from democho.controller.interface import Controller
-from democho.controller.machine import State, StateMachine, Transition
+from democho.controller.machine import StateMachine
 from democho.controller.policy import Policy
+from democho.controller.states import State, Transition
 from democho.controller.tidy import can_fire
 from democho.mission import Mission
 from democho_sim import TICKS_PER_SECOND

@@ -1,12 +1,12 @@
-"""Read AutoMoDe's fsm-config string, as people paste it. `str` of a machine writes one."""
+"""AutoMoDe's fsm-config string, in and out."""
 
 import math
 import re
 import reprlib
 
 from democho.controller.chocolate import BEHAVIOURS, CONDITIONS
-from democho.controller.machine import State, StateMachine, Transition
 from democho.controller.modules import Module
+from democho.controller.states import State, Transition
 from democho.core import limits
 from democho.core.errors import InputError, did_you_mean, nearest_choice
 
@@ -18,11 +18,28 @@ VALUE = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 LARGEST_WHOLE = {"rwm": 1_000_000, "att": 255, "rep": 255, "p": 255}
 
 
-def parse(text: str) -> StateMachine:
+def write(states: tuple[State, ...]) -> str:
+    words = [f"--nstates {len(states)}"]
+    for i, state in enumerate(states):
+        words += [f"--s{i} {state.behaviour.code}", *_write_values(state.behaviour, state.values, f"{i}")]
+        if state.transitions:
+            words.append(f"--n{i} {len(state.transitions)}")
+        for j, (target, condition, values) in enumerate(state.transitions):
+            words += [f"--n{i}x{j} {target - (target > i)}", f"--c{i}x{j} {condition.code}"]
+            words += _write_values(condition, values, f"{i}x{j}")
+    return " ".join(words)
+
+
+def _write_values(module: Module, values: tuple[float, ...], place: str) -> list[str]:
+    numbers = (repr(float(value)).removesuffix(".0") for value in values)
+    return [f"--{p.name}{place} {number}" for p, number in zip(module.parameters, numbers, strict=True)]
+
+
+def read(text: str) -> tuple[State, ...]:
     """Read the string alone, or from within a command line, an XML attribute or irace's output."""
     flags = _flags(_words(text))
     count = _whole(flags, "nstates", 1, limits.STATES)
-    return StateMachine(tuple(_state(flags, i, count) for i in range(count)))
+    return tuple(_state(flags, i, count) for i in range(count))
 
 
 def _words(text: str) -> list[str]:

@@ -2,7 +2,6 @@
 
 from typing import ClassVar, Protocol, runtime_checkable
 
-from democho.controller.fsm_config import parse
 from democho.controller.machine import StateMachine
 
 
@@ -12,7 +11,7 @@ class _Parsing(type(Protocol)):  # type: ignore[misc]
     @staticmethod
     def parse(text: str) -> StateMachine:
         """Read an fsm-config string."""
-        return parse(text)
+        return StateMachine.parse(text)
 
 
 @runtime_checkable

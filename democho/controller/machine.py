@@ -1,32 +1,14 @@
 """The state machine."""
 
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from democho.controller.chocolate import CHOCOLATE, EXPLORATION
-from democho.controller.modules import Behaviour, Condition, Module, ModuleSet, Steering, Trigger
+from democho.controller.fsm_config import read, write
+from democho.controller.modules import ModuleSet
+from democho.controller.states import State
 
 MODULE_SETS = (CHOCOLATE,)  # the smallest first
-
-
-class Transition(NamedTuple):
-    target: int  # an index into all the states, unlike in the fsm-config string
-    condition: Condition
-    values: tuple[float, ...]  # one for each of the condition's parameters
-
-    @property
-    def trigger(self) -> Trigger:
-        return self.condition.trigger(*self.values)
-
-
-class State(NamedTuple):
-    behaviour: Behaviour
-    values: tuple[float, ...] = ()  # one for each of the behaviour's parameters
-    transitions: tuple[Transition, ...] = ()
-
-    @property
-    def steering(self) -> Steering:
-        return self.behaviour.steering(*self.values)
 
 
 @dataclass(frozen=True)
@@ -35,6 +17,11 @@ class StateMachine:
 
     states: tuple[State, ...]
     file_name: ClassVar[str] = "controller.fsm"  # in a run folder
+
+    @staticmethod
+    def parse(text: str) -> "StateMachine":
+        """Read an fsm-config string."""
+        return StateMachine(read(text))
 
     @property
     def module_set(self) -> ModuleSet:
@@ -54,20 +41,7 @@ class StateMachine:
         return [state.behaviour.name for state in self.states]
 
     def __str__(self) -> str:
-        words = [f"--nstates {len(self.states)}"]
-        for i, state in enumerate(self.states):
-            words += [f"--s{i} {state.behaviour.code}", *_write_values(state.behaviour, state.values, f"{i}")]
-            if state.transitions:
-                words.append(f"--n{i} {len(state.transitions)}")
-            for j, (target, condition, values) in enumerate(state.transitions):
-                words += [f"--n{i}x{j} {target - (target > i)}", f"--c{i}x{j} {condition.code}"]
-                words += _write_values(condition, values, f"{i}x{j}")
-        return " ".join(words)
-
-
-def _write_values(module: Module, values: tuple[float, ...], place: str) -> list[str]:
-    numbers = (repr(float(value)).removesuffix(".0") for value in values)
-    return [f"--{p.name}{place} {number}" for p, number in zip(module.parameters, numbers, strict=True)]
+        return write(self.states)
 
 
 RANDOM_WALK = StateMachine((State(EXPLORATION, (30,)),))

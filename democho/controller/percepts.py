@@ -1,8 +1,8 @@
 """What a learned policy is told of a robot's readings. lua/percepts.lua works out the same."""
 
 from democho.controller.chocolate import ANTI_PHOTOTAXIS, ATTRACTION, EXPLORATION, PHOTOTAXIS, REPULSION, STOP
-from democho.controller.machine import State
 from democho.controller.modules import FLOORS
+from democho.controller.states import State
 
 # Columns. Vectors are in the robot's frame. BLACK and WHITE are 0 on grey floor and 1 on their own colour.
 OBSTACLE_X, OBSTACLE_Y, LIGHT_X, LIGHT_Y, BRIGHTNESS, BLACK, WHITE, CROWD, PEERS_X, PEERS_Y = range(10)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from democho.controller.chocolate import FIXED_PROBABILITY
-from democho.controller.machine import State, StateMachine, Transition
+from democho.controller.machine import StateMachine
 from democho.controller.modules import DECIMALS, PROBABILITY
+from democho.controller.states import State, Transition
 
 
 def can_fire(transition: Transition) -> bool:

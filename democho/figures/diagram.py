@@ -7,9 +7,10 @@ arrows to earlier ones up the left, in one lane for each target, so nothing hide
 from itertools import accumulate
 
 from democho.controller.interface import Controller
-from democho.controller.machine import State, StateMachine, Transition
+from democho.controller.machine import StateMachine
 from democho.controller.modules import Module
 from democho.controller.policy import Policy
+from democho.controller.states import State, Transition
 from democho.controller.tidy import live_states
 from democho.figures import palette
 from democho.figures.policy_diagrams import policy_diagram

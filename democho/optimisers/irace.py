@@ -4,7 +4,6 @@ from functools import lru_cache
 from random import Random
 
 from democho.controller import StateMachine
-from democho.controller.fsm_config import parse
 from democho.controller.modules import DECIMALS
 from democho.controller.tidy import tidy
 from democho.optimisers.grammar import configurations, grammar
@@ -49,7 +48,7 @@ def _request(search: Search) -> dict[str, object]:
 
 @lru_cache(4096)
 def _machine(text: str) -> StateMachine:
-    return tidy(parse(text).states)
+    return tidy(StateMachine.parse(text).states)
 
 
 def require() -> None:
