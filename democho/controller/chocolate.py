@@ -25,7 +25,7 @@ EXPLORATION = Behaviour(
     0,
     "exploration",
     "wander",
-    (Parameter("rwm", 1, 100, integer=True),),
+    (Parameter("rwm", 1, 100, "the longest turn at an obstacle, in tenths of a second", integer=True),),
     doing="explores: it drives straight, and turns away when it meets something",
     steering=lambda rwm: Steering(turn_limit=max(_whole(rwm), 1)),
 )
@@ -50,7 +50,7 @@ ATTRACTION = Behaviour(
     4,
     "attraction",
     "go towards others",
-    (Parameter("att", 1, 5, truncated=True),),
+    (Parameter("att", 1, 5, "how strongly others draw it", truncated=True),),
     doing="moves towards the robots that it hears",
     steering=lambda att: Steering(peers=_whole(att), avoidance=6),
 )
@@ -58,13 +58,16 @@ REPULSION = Behaviour(
     5,
     "repulsion",
     "go away from others",
-    (Parameter("rep", 1, 5, truncated=True),),
+    (Parameter("rep", 1, 5, "how strongly others repel it", truncated=True),),
     doing="moves away from the robots that it hears",
     steering=lambda rep: Steering(peers=-(_whole(rep) ** 2), avoidance=5),
 )
 
-COUNT = Parameter("p", 1, 10, integer=True)
-STEEPNESS = Parameter("w", 0, 20)
+COUNT = Parameter(
+    "p", 1, 10, "in a row with w, the number of robots heard at which it fires in half of the tries", integer=True
+)
+STEEPNESS = Parameter("w", 0, 20, "how sharply the chance changes there")
+STEEPEST = 1e3  # a file may give any steepness. This is already a step, and a far larger one would overflow.
 
 
 def _on_floor(code: int, colour: str) -> Condition:
@@ -74,7 +77,7 @@ def _on_floor(code: int, colour: str) -> Condition:
 
 def _with_many(count: float, steepness: float) -> Trigger:
     """The probability 1 / (1 + exp(steepness (count − n))), for n neighbours."""
-    slope = -math.log2(math.e) * steepness
+    slope = -math.log2(math.e) * min(max(steepness, -STEEPEST), STEEPEST)
     return Trigger(FLOORS, -slope * count, slope)
 
 

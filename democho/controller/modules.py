@@ -17,11 +17,12 @@ class Parameter:
     name: str
     low: float
     high: float
+    meaning: str  # plain words, for a diagram's key
     integer: bool = False  # written as a whole number
     truncated: bool = False  # written as a real, of which the robot uses the whole part
 
 
-PROBABILITY = Parameter("p", 0, 1)
+PROBABILITY = Parameter("p", 0, 1, "the chance that a row fires in one try")
 
 
 class Steering(NamedTuple):
@@ -52,6 +53,12 @@ class Trigger(NamedTuple):
         if probability <= 0:
             return Trigger(floors=())
         return Trigger(floors, math.log2(1 / probability - 1) if probability < 1 else -math.inf)
+
+    def chance(self, floor: str, neighbours: int) -> float:
+        """That it fires, if it is tried."""
+        if floor not in self.floors:
+            return 0.0
+        return 0.5 - 0.5 * math.tanh((self.offset + self.slope * neighbours) * math.log(2) / 2)  # it cannot overflow
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,6 +5,7 @@ arrows to earlier ones up the left, in one lane for each target, so nothing hide
 """
 
 from itertools import accumulate
+from textwrap import wrap
 
 from democho.controller.interface import Controller
 from democho.controller.machine import StateMachine
@@ -14,9 +15,12 @@ from democho.controller.states import State, Transition
 from democho.controller.tidy import live_states
 from democho.figures import palette
 from democho.figures.policy_diagrams import policy_diagram
+from democho_sim import TICKS_PER_SECOND
 
 WIDTH, HEAD, ROW, GAP, TOP = 300, 52, 27, 20, 34
 LANE, FIRST_LANE, BEND = 13, 24, 8
+KEY_LINE, KEY_GAP = 14, 5  # the height of a line of the key, and the space after a sentence
+KEY_LETTERS = 48  # that fit beneath a card
 
 
 def diagram(controller: Controller, *, dark: bool = False) -> str:
@@ -40,15 +44,38 @@ def diagram(controller: Controller, *, dark: bool = False) -> str:
     ]
     cards = [_card(i, state, state.behaviour.label_if(dark=dark), tops[i]) for i, state in enumerate(states)]
     margin = FIRST_LANE + LANE * max(len(down), len(up))
-    width, height = WIDTH + 2 * margin, tops[-1] - GAP + 8
+    key, height = _key_text(_key(states), tops[-1])
+    width = WIDTH + 2 * margin
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="diagram" viewBox="{-margin} 0 {width} {height}" '
         f'width="{width}" height="{height}" role="img" aria-label="State diagram" '
         f'font-family="system-ui, sans-serif" font-size="13" fill="{palette.INK}">'
         f'<circle cx="26" cy="10" r="4"/><path d="M25.2 10h1.6v16h4.2l-5 8l-5 -8h4.2z"/>'
         f'<text x="38" y="15" fill="{palette.MUTED}">every robot starts here</text>'
-        f"{''.join(arrows)}{''.join(cards)}</svg>"
+        f"{''.join(arrows)}{''.join(cards)}{key}</svg>"
     )
+
+
+def _key(states: list[State]) -> list[str]:
+    """Sentences that explain what this diagram shows, and nothing that it does not."""
+    sentences = ["A card is a state. A robot is in one at a time."]
+    if any(state.transitions for state in states):
+        sentences.append(f"A row with →n is a way to state n. A robot tries it {TICKS_PER_SECOND} times a second.")
+    if any(len(state.transitions) > 1 for state in states):
+        sentences.append("Rows are tried in random order, and the first that fires wins.")
+    modules = [module for s in states for module in (s.behaviour, *(step.condition for step in s.transitions))]
+    return [*sentences, *dict.fromkeys(f"{p.name}: {p.meaning}." for module in modules for p in module.parameters)]
+
+
+def _key_text(sentences: list[str], top: int) -> tuple[str, int]:
+    """The SVG, and where it ends."""
+    texts = []
+    for sentence in sentences:
+        for line in wrap(sentence, KEY_LETTERS):
+            texts.append(f'<text y="{top + 8}">{line}</text>')
+            top += KEY_LINE
+        top += KEY_GAP
+    return f'<g class="diagram-key" font-size="11.5" fill="{palette.MUTED}">{"".join(texts)}</g>', top
 
 
 def _height(state: State) -> int:

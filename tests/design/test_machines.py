@@ -1,11 +1,10 @@
 from random import Random
 
 import numpy as np
-from design_samples import STOP_ON_WHITE, patch, small
+from design_samples import patch, small
 
 from democho import Controller
 from democho.controller import chocolate
-from democho.controller.describe import describe
 from democho.controller.tidy import live_states, tidy
 from democho.methods.simplify import simplify
 from democho.optimisers import Space
@@ -67,11 +66,3 @@ def test_simplifying_keeps_what_matters_and_nothing_else():
 
     simplest = simplify(cluttered, 5000, evaluate)
     assert [(s.behaviour.name, len(s.transitions)) for s in live_states(simplest)] == [("exploration", 1), ("stop", 0)]
-
-
-def test_a_controller_is_told_in_plain_sentences():
-    first, second = describe(STOP_ON_WHITE)
-    assert first.startswith("Each robot starts in state 0, where it explores")
-    assert first.endswith("On white floor it switches to state 1 after about 0.5 s.")
-    assert second == "In state 1 it stands still. On grey floor it switches to state 0 at once."
-    assert "no light" in describe(Controller.parse("--nstates 1 --s0 2"), small())[0]

@@ -50,3 +50,10 @@ def test_phototaxis_without_a_light_is_not_said_to_follow_one():
     controller = Controller.parse("--nstates 1 --s0 2")
     assert "towards the light" in diagram(controller)
     assert "towards the light" not in diagram(controller, dark=True)
+
+
+def test_the_key_explains_the_parameters_that_are_shown_and_no_others():
+    key = ElementTree.fromstring(diagram(Controller.parse(TWO_STATES))).find(f"{SVG}g[@class='diagram-key']")
+    text = " ".join(key.itertext())
+    assert all(words in text for words in ("rwm: the longest turn", "p: the chance", "a way to state n"))
+    assert "att:" not in text
