@@ -14,6 +14,8 @@ STATE_FLAGS = ("s", "n", *(parameter.name for module in BEHAVIOURS for parameter
 TRANSITION_FLAGS = ("n", "c", *{parameter.name: None for module in CONDITIONS for parameter in module.parameters})
 FLAG = re.compile(r"--(?:nstates|([a-z]+)(\d+)(x\d+)?)")
 VALUE = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
+# Gianduja extends Chocolate with a message that each state broadcasts. A state whose message is 0 is Chocolate's.
+NO_BROADCAST = re.compile(r"--brd\d+\s+0+(?:[.,]0*)?(?![\w.,])")
 # AutoMoDe checks no ranges, but it keeps these in unsigned integers. Outside them, what it does is undefined.
 LARGEST_WHOLE = {"rwm": 1_000_000, "att": 255, "rep": 255, "p": 255}
 
@@ -42,6 +44,12 @@ def read(text: str) -> tuple[State, ...]:
     return tuple(_state(flags, i, count) for i in range(count))
 
 
+def foreign_flags(text: str) -> list[str]:
+    """The names of the flags that Chocolate does not have, in a string that need not be a whole controller."""
+    names = re.findall(r"--(?!fsm-config\b)([a-z]+)", NO_BROADCAST.sub("", text))
+    return sorted(set(names) - {"nstates", *STATE_FLAGS, *TRANSITION_FLAGS})
+
+
 def _words(text: str) -> list[str]:
     """The words from a machine's first flag to its last value."""
     if len(text) > limits.CONTROLLER_CHARACTERS:
@@ -54,6 +62,7 @@ def _words(text: str) -> list[str]:
     ranked = re.split(r"(?m)^[ \t]*\d+[ \t]+(?=--nstates\s)", text)
     text = ranked[1] if len(ranked) > 1 and "--nstates" not in ranked[0] else text
     text = re.sub("[–—−]-?(?=[a-z])", "--", text)  # as word processors and PDFs print two hyphens
+    text = NO_BROADCAST.sub("", text)
     words = re.findall(r"""[^\s"'“”‘’`\\=]+""", text)
     places = [place for place, word in enumerate(words) if FLAG.fullmatch(word)]
     if "--nstates" not in words:

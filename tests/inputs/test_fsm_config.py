@@ -2,6 +2,7 @@ import pytest
 from input_samples import FSM, REAL, needs_real_files
 
 from democho.controller import Controller, State, Transition, chocolate
+from democho.controller.fsm_config import foreign_flags
 from democho.core.errors import InputError
 from democho.inputs import load_controller
 
@@ -17,6 +18,9 @@ PASTED = {
     "irace": f"# Best configurations\n  NumStates S0\n57 2 0\n{IRACE}\n57  {FSM}\n112  {OTHER}\n",
     "irace's lines alone": f"57  {FSM}\n112  {OTHER}\n",
     "irace's log": f"{IRACE}\n3 {OTHER}\n{IRACE}\n57 {FSM}\n\n# Testing configurations: 57\n",
+    "its option's name in front": f"--fsm-config {FSM}",
+    "that name in an attribute": f'<params fsm-config="--fsm-config {FSM}"/>',
+    "broadcasts of nothing": FSM.replace(" --n0 ", " --brd0 0 --n0 ") + " --brd1 0",
     "word processor": FSM.replace("--", "–"),
     "comments": f"# was {OTHER}\n{FSM}\n",
     "flags that AutoMoDe ignores": FSM.replace("--s1 4", "--s1 4 --rwm1 3") + " --s2 1",
@@ -26,6 +30,11 @@ PASTED = {
 @pytest.mark.parametrize("form", PASTED)
 def test_a_pasted_controller_is_the_clean_one(form):
     assert str(Controller.parse(PASTED[form])) == FSM
+
+
+def test_only_the_flags_of_other_methods_are_foreign():
+    assert foreign_flags(f"--fsm-config {FSM} --brd0 0") == []
+    assert foreign_flags(f"{FSM} --brd0 10 --cle1 4") == ["brd", "cle"]
 
 
 def test_a_target_counts_the_other_states():
@@ -45,6 +54,8 @@ REFUSED = [
     (FSM.replace("--n0x0 0", "--n0x0 1"), "--n0x0 is 1.*other than state 0"),
     (FSM.replace("--s1 4", "--s1 8"), "--s1 is 8.*Chocolate's behaviours"),
     (FSM.replace("--rwm0", "--rmw0"), "Did you mean '--rwm0'"),
+    (FSM + " --brd1 160", "Chocolate has no --brd1"),
+    (FSM + " --brd1 0.5", "Chocolate has no --brd1"),
     (FSM + " --cle1 4", "Chocolate has no --cle1"),
     (FSM.replace(" --w1x0 1.25", ""), "--w1x0 is missing, and neighbour count needs it"),
     (FSM.removesuffix(" 1.25"), "--w1x0 needs a finite number"),
