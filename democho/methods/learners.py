@@ -24,7 +24,7 @@ COPIES = 4  # that learn side by side and are then averaged, however many thread
 ITERATIONS = 4  # like the learners' own constants below, set by trial on the shipped missions
 CHECKS = 5  # of the policy without exploration, in each iteration
 CHECKING = 0.15  # their share of the budget
-LEAST_ITERATION = 200  # episodes, so that each check still has one
+LEAST_ITERATION = 200  # episodes, of which the checks' share is then a few each
 
 
 class Learner(Method):

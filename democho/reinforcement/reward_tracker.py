@@ -1,7 +1,7 @@
-"""Pay the change in w·φ from one decision to the next, to the robots that caused it.
+"""Credit the change in w·φ from one decision to the next to the robots that caused it.
 
 A block of φ lists the robots' nearness to a landmark in descending order, so a weight belongs to a rank. Robots are
-moved to their new places one at a time, and each is paid what its move does to the weighted list.
+moved to their new places one at a time, and each one's reward is what its move does to the weighted list.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""The reward that demonstrations give: the features that a robot can be paid for, and their weights as trackers."""
+"""The reward that demonstrations give: the features that a robot can be rewarded for, and their weights as trackers."""
 
 import math
 from collections.abc import Sequence
@@ -65,7 +65,7 @@ class RobotFeatures:
 
 
 class Reward:
-    """Each stage of a sequence pays until its own time."""
+    """Each stage of a sequence sets the reward until its own time."""
 
     def __init__(self, stages: list[tuple[float, Array, Array]], lattice: Array, diameter: float) -> None:
         self._stages, self._lattice, self._diameter = stages, lattice, diameter

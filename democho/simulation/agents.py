@@ -40,7 +40,7 @@ BETWEEN_DECISIONS = at.NEEDS_LIGHT | at.NEEDS_MESSAGES | at.NEEDS_REGION
 
 
 class Agents(NamedTuple):
-    """A batch, as compiled code can take it."""
+    """The robots of a CPU batch, in a form that compiled code can take."""
 
     world: Any
     swarms: Any
