@@ -176,4 +176,4 @@ def test_a_workspace_shows_its_designs(studio, name):
 
 def test_a_workspace_offers_its_export(studio):
     archive = zipfile.ZipFile(io.BytesIO(studio("runs/bare-with-cues/files/export.zip").content))
-    assert "bare-with-cues/argos/controller.lua" in archive.namelist()
+    assert "bare-with-cues/argos/experiment.argos" in archive.namelist()
