@@ -4,8 +4,9 @@ import math
 import re
 import reprlib
 
-from democho.controller.machine import State, StateMachine, Transition
-from democho.controller.modules import BEHAVIOURS, CONDITIONS, Module
+from democho.controller.chocolate import BEHAVIOURS, CONDITIONS
+from democho.controller.modules import Module
+from democho.controller.states import State, Transition
 from democho.core import limits
 from democho.core.errors import InputError, did_you_mean, nearest_choice
 
@@ -13,13 +14,15 @@ STATE_FLAGS = ("s", "n", *(parameter.name for module in BEHAVIOURS for parameter
 TRANSITION_FLAGS = ("n", "c", *{parameter.name: None for module in CONDITIONS for parameter in module.parameters})
 FLAG = re.compile(r"--(?:nstates|([a-z]+)(\d+)(x\d+)?)")
 VALUE = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
+# Gianduja extends Chocolate with a message that each state broadcasts. A state whose message is 0 is Chocolate's.
+NO_BROADCAST = re.compile(r"--brd\d+\s+0+(?:[.,]0*)?(?![\w.,])")
 # AutoMoDe checks no ranges, but it keeps these in unsigned integers. Outside them, what it does is undefined.
 LARGEST_WHOLE = {"rwm": 1_000_000, "att": 255, "rep": 255, "p": 255}
 
 
-def write(controller: StateMachine) -> str:
-    words = [f"--nstates {len(controller.states)}"]
-    for i, state in enumerate(controller.states):
+def write(states: tuple[State, ...]) -> str:
+    words = [f"--nstates {len(states)}"]
+    for i, state in enumerate(states):
         words += [f"--s{i} {state.behaviour.code}", *_write_values(state.behaviour, state.values, f"{i}")]
         if state.transitions:
             words.append(f"--n{i} {len(state.transitions)}")
@@ -34,11 +37,17 @@ def _write_values(module: Module, values: tuple[float, ...], place: str) -> list
     return [f"--{p.name}{place} {number}" for p, number in zip(module.parameters, numbers, strict=True)]
 
 
-def parse(text: str) -> StateMachine:
+def read(text: str) -> tuple[State, ...]:
     """Read the string alone, or from within a command line, an XML attribute or irace's output."""
     flags = _flags(_words(text))
     count = _whole(flags, "nstates", 1, limits.STATES)
-    return StateMachine(tuple(_state(flags, i, count) for i in range(count)))
+    return tuple(_state(flags, i, count) for i in range(count))
+
+
+def foreign_flags(text: str) -> list[str]:
+    """The names of the flags that Chocolate does not have, in a string that need not be a whole controller."""
+    names = re.findall(r"--(?!fsm-config\b)([a-z]+)", NO_BROADCAST.sub("", text))
+    return sorted(set(names) - {"nstates", *STATE_FLAGS, *TRANSITION_FLAGS})
 
 
 def _words(text: str) -> list[str]:
@@ -53,6 +62,7 @@ def _words(text: str) -> list[str]:
     ranked = re.split(r"(?m)^[ \t]*\d+[ \t]+(?=--nstates\s)", text)
     text = ranked[1] if len(ranked) > 1 and "--nstates" not in ranked[0] else text
     text = re.sub("[–—−]-?(?=[a-z])", "--", text)  # as word processors and PDFs print two hyphens
+    text = NO_BROADCAST.sub("", text)
     words = re.findall(r"""[^\s"'“”‘’`\\=]+""", text)
     places = [place for place, word in enumerate(words) if FLAG.fullmatch(word)]
     if "--nstates" not in words:

@@ -1,21 +1,14 @@
 """The state machine."""
 
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
-from democho.controller.modules import EXPLORATION, Module
+from democho.controller.chocolate import CHOCOLATE, EXPLORATION
+from democho.controller.fsm_config import read, write
+from democho.controller.modules import ModuleSet
+from democho.controller.states import State
 
-
-class Transition(NamedTuple):
-    target: int  # an index into all the states, unlike in the fsm-config string
-    condition: Module
-    values: tuple[float, ...]  # one for each of the condition's parameters
-
-
-class State(NamedTuple):
-    behaviour: Module
-    values: tuple[float, ...] = ()  # one for each of the behaviour's parameters
-    transitions: tuple[Transition, ...] = ()
+MODULE_SETS = (CHOCOLATE,)  # the smallest first
 
 
 @dataclass(frozen=True)
@@ -28,13 +21,19 @@ class StateMachine:
     @staticmethod
     def parse(text: str) -> "StateMachine":
         """Read an fsm-config string."""
-        from democho.controller.fsm_config import parse
+        return StateMachine(read(text))
 
-        return parse(text)
+    @property
+    def module_set(self) -> ModuleSet:
+        """The smallest that has all of its modules."""
+        used = {module for s in self.states for module in (s.behaviour, *(t.condition for t in s.transitions))}
+        for module_set in MODULE_SETS:
+            if used.issubset(module_set.modules):
+                return module_set
+        raise ValueError(f"no module set has all of {sorted(module.name for module in used)}")
 
     @property
     def fsm_config(self) -> str | None:
-        """None for a learned policy."""
         return str(self)
 
     @property
@@ -42,9 +41,7 @@ class StateMachine:
         return [state.behaviour.name for state in self.states]
 
     def __str__(self) -> str:
-        from democho.controller.fsm_config import write
-
-        return write(self)
+        return write(self.states)
 
 
 RANDOM_WALK = StateMachine((State(EXPLORATION, (30,)),))
