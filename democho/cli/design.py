@@ -1,7 +1,7 @@
 """`democho design`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -10,15 +10,24 @@ from democho.core.errors import InputError
 
 
 def design(
-    mission: Annotated[
-        str | None,
-        Argument(metavar="MISSION", help="A shipped mission's name, a .toml or .argos file, or a run folder."),
+    missions: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="MISSION...",
+            help="A shipped mission's name, a .toml or .argos file, or a run folder. Several share one controller.",
+        ),
     ] = None,
     demos: Demos = None,
     rotation: Rotation = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="A new folder. By default, one under runs/.")] = None,
     seed: Seed = None,
     budget: Annotated[int | None, Option(metavar="EPISODES", help="For the whole search; 2000 or more.")] = None,
+    objective: Annotated[
+        Path | None, Option(metavar="RUN|FILE", help="Design for an objective that was learned before, edited or not.")
+    ] = None,
+    start: Annotated[
+        str | None, Option("--from", metavar="RUN|CONTROLLER", help="Search on from earlier work, in a new folder.")
+    ] = None,
     suggest_cues: Annotated[
         bool, Option("--suggest-cues", help="If robots cannot sense the sketch, add floor patches and a light.")
     ] = False,
@@ -41,23 +50,23 @@ def design(
     resume: Annotated[Path | None, Option(metavar="RUN", help="Continue a design that was stopped.")] = None,
 ) -> None:
     """Design a controller that takes the swarm to the demonstrations."""
-    from democho.cli.outcome import begin, finish
-    from democho.hooks import NO_HOOKS
-    from democho.inputs import load_mission
-    from democho.methods.registry import choose_settings
+    from democho.cli.outcome import begin_aloud, finish_aloud
+    from democho.inputs import load_arena, load_demonstrations, load_mission
     from democho.runs import Run
+    from democho.runs.api import plan_design
 
-    chosen = {"method": method, "optimizer": optimizer, "iterations": iterations, "front": front}
-    chosen |= {"seed": seed, "budget": budget, "device": device}
+    chosen: dict[str, Any] = {"method": method, "optimizer": optimizer, "iterations": iterations, "front": front}
+    chosen |= {"seed": seed, "budget": budget, "device": device, "objective": objective, "start": start}
     if resume:
-        if suggest_cues or any(
-            value is not None for value in (mission, demos, rotation, out, profile, *chosen.values())
-        ):
-            raise InputError("--resume takes the mission and the settings from the run folder. Add only --threads.")
+        if missions or demos or suggest_cues or any(v is not None for v in (rotation, out, profile, *chosen.values())):
+            raise InputError(
+                "--resume takes the mission and the settings from the run folder. Add only --threads, "
+                "or search on in a new folder with --from."
+            )
         run = Run.open(resume)
-    elif mission is None:
-        raise InputError("Name a mission, as in `democho design aac`. `democho missions` lists the shipped ones.")
     else:
-        loaded = load_mission(mission, demos=demos, profile=profile, rotation=rotation)
-        run = begin(out, loaded, choose_settings(loaded, NO_HOOKS, **chosen), suggest_cues=suggest_cues)
-    finish(run, threads)
+        loaded = [(load_arena if demos and not k else load_mission)(each) for k, each in enumerate(missions or ())]
+        if demos:
+            chosen["demonstrations"] = lambda mission: load_demonstrations(demos, mission, rotation=rotation)
+        run = begin_aloud(out, plan_design(loaded, profile=profile, **chosen), suggest_cues=suggest_cues)
+    finish_aloud(run, threads)

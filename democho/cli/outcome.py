@@ -1,6 +1,5 @@
-"""A design in the terminal: its progress, then how well it did."""
+"""A design in the terminal: what is said before it, and its progress."""
 
-import shlex
 import sys
 import time
 from collections.abc import Iterator
@@ -11,67 +10,69 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bar
 
-from democho.cli.verdict import print_paragraphs, print_variations, print_verdict
+from democho.cli.result import print_result
+from democho.cli.verdict import print_paragraphs
 from democho.core.errors import InputError
-from democho.methods.cues import advise
 from democho.methods.preparation import prepare
-from democho.methods.records import Progress, Settings
-from democho.mission import Mission
-from democho.objective.sketch import Sketch
+from democho.methods.records import Progress
+from democho.mission.paint import too_few_robots
+from democho.mission.summary import printable
+from democho.objective.wording import sentences
 from democho.runs import Run
+from democho.runs.api import begin, finish
+from democho.runs.cues import offer_cues
+from democho.runs.folder import resume_command
+from democho.runs.plan import Plan
+from democho.runs.writing import MISSION
 
 LOG_LINES = 5
-WITHOUT_CUES = "without-cues"
 
 
-def begin(out: Path | None, mission: Mission, settings: Settings, *, suggest_cues: bool) -> Run:
+def begin_aloud(out: Path | None, plan: Plan, *, suggest_cues: bool) -> Run:
     """Make the run folder, and say beforehand if the sketch is out of the robots' reach."""
-    sketch = Sketch(mission)
-    advice = advise(mission, sketch)
-    if not (advice and advice.changes and suggest_cues):
-        run = Run.create(out, mission, settings)
-        run.sketch = sketch
-        if advice:
-            typer.echo("This sketch is probably out of the robots' reach.", err=True)
-            offer = "With --suggest-cues, democho would propose:" if advice.changes else None
-            print_paragraphs(advice.message, offer, *advice.changes, err=True)
-        elif suggest_cues:
-            typer.echo("Robots can already sense what was drawn, so the arena stays as it is.")
-        return run
-    run = Run.create(out, advice.mission, settings)
-    Run.create(run.folder / WITHOUT_CUES, mission, settings)
-    typer.echo(f"Cues, written to {run.folder / 'mission.toml'}:")
-    print_paragraphs(advice.message, *advice.changes)
+    offer = offer_cues(plan)
+    cued = offer.plan if offer and suggest_cues else None
+    run = begin(out, plan, cued)
+    for shortage in filter(None, map(too_few_robots, plan.missions)):
+        print_paragraphs(shortage.message, err=True)
+    if offer and cued:
+        typer.echo(f"Cues, written to {run.folder / MISSION}:")
+        print_paragraphs(offer.message, *cued.cues)
+    elif offer:
+        typer.echo("This sketch is probably out of the robots' reach.", err=True)
+        proposal = ["With --suggest-cues, democho would propose:", *offer.plan.cues] if offer.plan else []
+        print_paragraphs(offer.message, *proposal, err=True)
+    elif suggest_cues:
+        typer.echo("Robots can already sense what was drawn, so the arena stays as it is.")
     return run
 
 
-def finish(run: Run, threads: int | None) -> None:
+def finish_aloud(run: Run, threads: int | None) -> None:
     """Design, with progress on standard error, and print how well it did."""
-    bare = Run.open(run.folder / WITHOUT_CUES) if (run.folder / WITHOUT_CUES).is_dir() else None
-    resume = f"democho design --resume {shlex.quote(str(run.folder))}"
+    resume = resume_command(run.folder)
     try:
-        for each in filter(None, (run, bare)):
-            _follow(each, threads)
+        finish(run, threads, _follow)
     except KeyboardInterrupt:
         kept = f" The best controller so far is {run.folder / best.file_name}." if (best := run.controller) else ""
         typer.echo(f"Stopped.{kept} To continue: {resume}", err=True)
         raise typer.Exit(130) from None
     except OSError as error:
         raise InputError(f"Cannot write to {run.folder}: {error.strerror}. Put that right, then: {resume}") from None
-    _print_result(run)
-    if bare and bare.result:
-        typer.echo(f"Without the cues: {bare.result.verdict} ({bare.folder / 'report.html'})")
-        print_paragraphs(*bare.result.assessment.summary)
+    print_result(run)
 
 
-def _follow(run: Run, threads: int | None) -> None:
+def _follow(run: Run, steps: Iterator[Progress]) -> None:
     if run.finished:
         typer.echo(f"{run.folder} is already finished.", err=True)
         return
     settings = run.settings
     typer.echo(f"Designing in {run.folder}: {settings.budget:,} episodes, seed {settings.seed}.", err=True)
     prepare(settings.device, run.mission.robots)
-    (_draw_bar if sys.stderr.isatty() else _log)(run.design(threads=threads), settings.budget)
+    first = next(steps, None)
+    if first and first.objective:
+        typer.echo("It aims for this:", err=True)
+        print_paragraphs(*map(printable, sentences(first.objective)), err=True)
+    (_draw_bar if sys.stderr.isatty() else _log)(steps, settings.budget)
 
 
 def _draw_bar(steps: Iterator[Progress], budget: int) -> None:
@@ -97,27 +98,3 @@ def _log(steps: Iterator[Progress], budget: int) -> None:
             lines = int(done * LOG_LINES + 0.75)
             left = (time.monotonic() - began) * (1 - done) / done
             typer.echo(f"{progress.stage}: {done:.0%}, about {left:.0f} s left", err=True)
-
-
-def _print_result(run: Run) -> None:
-    result = run.result
-    assert result
-    assessment = result.assessment
-    print_verdict(assessment)
-    if assessment.needs_cues and not (run.folder / WITHOUT_CUES).is_dir():
-        print_paragraphs("`democho design --suggest-cues` adds them.")
-    if run.mission.objective and not run.settings.hooks:
-        typer.echo(f"Objective ({run.mission.objective.kind}): {assessment.objective:g}")
-    print_variations(assessment)
-    typer.echo("Controller:")
-    print_paragraphs(*result.description)
-    if result.front:
-        count = len(result.front.members)
-        typer.echo(
-            f"Trade-offs: {count} controller{'s' * (count > 1)} to pick from in {run.folder / 'front' / 'front.png'}"
-        )
-    typer.echo(f"Report: {run.folder / 'report.html'}")
-    if result.controller:
-        typer.echo("Beside it are controller.fsm, argos/ for ARGoS, and robots/ for e-pucks.")
-    else:
-        typer.echo("Beside it are policy.json, and argos/ for ARGoS. Physical e-pucks cannot run a learned policy.")

@@ -47,5 +47,5 @@ class Archive:
         tally.add(trials, score(np.concatenate([part for parts in self._measurements.values() for part in parts])))
         return tuple(select_elites(tally.ranked(list(self._measurements), CAUTION), count, niche_of))
 
-    def mean(self, controller: StateMachine) -> Measurements:
-        return np.concatenate(self._measurements[controller]).mean(0)
+    def of(self, controller: StateMachine) -> Measurements:
+        return np.concatenate(self._measurements[controller])

@@ -1,13 +1,15 @@
 """The published methods, to compare against."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from democho.methods.evaluator import Metric
 from democho.methods.method import Method
 from democho.methods.records import Progress
+from democho.objective.features.interface import LandmarkWeights, Vectors
 from democho.objective.features.published import PublishedFeatures
+from democho.objective.margin import max_margin
 from democho.objective.mission_scores import Scorer
 from democho.optimisers import Space
 
@@ -17,6 +19,12 @@ CHECKPOINTS = 10
 
 class Paper(Method):
     """Demo-Cho: a fresh search for each set of weights. The controller nearest μ_E is kept."""
+
+    _weights: tuple[LandmarkWeights, ...] = ()
+
+    @property
+    def weights(self) -> tuple[LandmarkWeights, ...]:
+        return self._weights
 
     @staticmethod
     def least_budget(iterations: int, least_search: int) -> int:
@@ -32,7 +40,7 @@ class Paper(Method):
         for iteration in range(count + 1):
             policies.append(self.evaluator.measure(self.trials(controllers[-1:], PAPER_RUNS), describe).mean(0))
             self.best = controllers[np.linalg.norm(np.array(policies) - features.expert, axis=1).argmin()]
-            weights = self.learn_weights(features, policies)
+            weights = self._learn_weights(features, policies)
             if iteration < count:
                 search = self.optimiser(self.left // (count - iteration) - PAPER_RUNS)
                 reward = Metric(lambda episodes, w=weights: features(episodes.snapshots) @ w, sketch.times)  # type: ignore[misc]
@@ -41,6 +49,18 @@ class Paper(Method):
                     yield self.progress(f"Iteration {iteration + 1} of {count}")
                 controllers.append(search.best)
         yield self.progress("Done")
+
+    def _learn_weights(self, features: PublishedFeatures, policies: Sequence[Vectors]) -> Vectors:
+        """One iteration of apprenticeship learning, from the mean features of the controllers so far."""
+        weights, margin = max_margin(features.expert, policies)
+        distance = float(np.linalg.norm(np.array(policies) - features.expert, axis=1).min())
+        self.note(margin, distance)
+        parts = np.split(weights, np.cumsum([block.size for block in features.blocks])[:-1])
+        self._weights = tuple(
+            LandmarkWeights(landmark=block.landmark, time=block.time, weights=tuple(part.round(6).tolist()))
+            for block, part in zip(features.blocks, parts, strict=True)
+        )
+        return weights
 
 
 def paper_iterations(budget: int) -> int:

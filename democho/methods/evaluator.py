@@ -1,22 +1,23 @@
-"""Where a design runs its episodes."""
+"""Run a design's trials, count their episodes, and keep their measurements for resuming."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from democho.assessment import Judge
 from democho.hooks import NO_HOOKS, Hooks
 from democho.mission import Noise
-from democho.objective.sketch import Sketch
 from democho.optimisers import Optimiser, Trial
-from democho.simulation import Episodes, Simulator
+from democho.simulation import Episodes
 
 Measurements = NDArray[np.float32]
 ROBOT_TICKS_A_CALL = 50_000_000  # well under a second, so that a design can stop promptly
-LANES = 32
+LANES = 32  # a multiple of every CPU's width, so that no batch is part empty
 
 
 class Stopped(Exception):
@@ -33,7 +34,7 @@ class MeasurementLog(Protocol):
 
 @dataclass(frozen=True)
 class Metric:
-    """What to take from each episode: a row of numbers, whose first is its score unless a method says otherwise."""
+    """What to take from each episode in one mission: a row of numbers, whose first is its score unless a method says otherwise."""
 
     read: Callable[[Episodes], NDArray[np.floating]]
     times: Sequence[float] = ()
@@ -42,41 +43,45 @@ class Metric:
 
 
 class Evaluator:
+    """A trial is an episode in each of the missions, on one seed, as irace runs a block of instances.
+
+    So optimisers know nothing of arenas, and no candidate gains by drawing the easier ones.
+    """
+
     def __init__(
         self,
-        sketch: Sketch,
-        simulator: Simulator,
+        judges: Sequence[Judge],
         log: MeasurementLog | None = None,
         stop: Callable[[], bool] = bool,
         hooks: Hooks = NO_HOOKS,
     ) -> None:
-        mission = self.mission = sketch.mission
-        self.sketch = sketch
-        self.simulator = simulator
+        self.sketches = [judge.sketch for judge in judges]
+        self._simulators = [judge.simulator for judge in judges]
+        # For the methods that take one mission.
+        self.mission, self.sketch, self.simulator = judges[0].mission, judges[0].sketch, judges[0].simulator
         self.hooks = hooks
         self.episodes = 0
         self._log = log
         self._stop = stop
-        self._chunk = max(2, simulator.capacity, ROBOT_TICKS_A_CALL // (mission.robots * max(mission.ticks, 300)))
+        work = sum(judge.mission.robots * max(judge.mission.ticks, 300) for judge in judges)
+        self._chunk = max(2, self.simulator.capacity, ROBOT_TICKS_A_CALL // work)
         if self._chunk > LANES:
             self._chunk -= self._chunk % LANES
 
-    def measure(self, trials: Sequence[Trial], metric: Metric) -> Measurements:
-        chunks = (trials[start : start + self._chunk] for start in range(0, len(trials), self._chunk))
-        return np.concatenate([self._measure(chunk, metric) for chunk in chunks])
+    def measure(self, trials: Sequence[Trial], *metrics: Metric) -> Measurements:
+        """A row for each trial: what each mission's metric reads, side by side."""
+        chunks = [trials[start : start + self._chunk] for start in range(0, len(trials), self._chunk)]
+        return np.concatenate([self.spend(len(c) * len(metrics), c, partial(self._take, c, metrics)) for c in chunks])
 
-    def _measure(self, trials: Sequence[Trial], metric: Metric) -> Measurements:
-        def take() -> Measurements:
-            controllers, seeds = zip(*trials, strict=True)
-            episodes = self.simulator.run(
-                controllers, seeds, times=metric.times, region=metric.region, noise=metric.noise
-            )
-            return metric.read(episodes).astype(np.float32).reshape(len(trials), -1)
-
-        return self.spend(len(trials), trials, take)
+    def _take(self, trials: Sequence[Trial], metrics: Sequence[Metric]) -> Measurements:
+        (controllers, seeds), rows = zip(*trials, strict=True), []
+        for simulator, metric in zip(self._simulators, metrics, strict=True):
+            episodes = simulator.run(controllers, seeds, times=metric.times, region=metric.region, noise=metric.noise)
+            rows.append(metric.read(episodes).astype(np.float32).reshape(len(trials), -1))
+        return np.hstack(rows)
 
     def spend(self, episodes: int, trials: Sequence[Trial], take: Callable[[], Measurements]) -> Measurements:
-        """A row for each trial, from log or else from `take`, which runs so many episodes."""
+        """A row for each trial, from the log or else from `take`, which runs so many episodes."""
         if self._stop():
             raise Stopped
         measurements = self._log.recall(trials) if self._log else None
@@ -90,12 +95,12 @@ class Evaluator:
     def serve(
         self,
         optimisers: Sequence[Optimiser],
-        metric: Metric,
+        *metrics: Metric,
         score: Callable[[Measurements], NDArray[np.floating]] = lambda measurements: measurements[:, 0],
     ) -> Iterator[list[tuple[Sequence[Trial], Measurements]]]:
         """Run optimisers to their end side by side, which makes wide batches. Yields what each batch read for each."""
         while any(batches := [optimiser.ask() for optimiser in optimisers]):
-            measurements = self.measure([trial for batch in batches for trial in batch], metric)
+            measurements = self.measure([trial for batch in batches for trial in batch], *metrics)
             shares = np.split(measurements, np.cumsum([len(batch) for batch in batches])[:-1])
             for optimiser, share in zip(optimisers, shares, strict=True):
                 if len(share):

@@ -9,6 +9,7 @@ from democho.controller import Controller
 from democho.core.limits import LEAST_BUDGET, MOST_BUDGET
 from democho.core.record import Record
 from democho.objective.features.interface import LandmarkWeights
+from democho.objective.terms import LearnedObjective
 
 
 class Settings(Record):
@@ -18,14 +19,14 @@ class Settings(Record):
     optimizer: str = "race"
     seed: int = Field(ge=0)
     budget: int = Field(ge=LEAST_BUDGET, le=MOST_BUDGET)  # episodes
-    iterations: int | None = Field(
-        default=None, ge=1, le=1000
-    )  # of apprenticeship learning; by default, the method's own
+    iterations: int | None = Field(default=None, ge=1, le=1000)  # of apprenticeship learning
     width: int = Field(default=384, ge=16)  # about how many episodes are simulated at a time
     depth: int = Field(default=1, ge=1)  # how many seeds a race gives a candidate at once
     device: str = "cpu"
     front: Literal["stages", "robustness"] | None = None  # what NSGA-II trades off, after the design
     hooks: str | None = None  # the label of the user's own functions
+    start: str | None = None  # a controller to search on from, as an fsm-config string
+    given_objective: bool | None = None  # whether the user gave the objective, whose weights then stay as they are
 
 
 class Iteration(Record):
@@ -43,3 +44,4 @@ class Progress:
     best: Controller  # what stopping now would keep
     iterations: tuple[Iteration, ...]
     weights: tuple[LandmarkWeights, ...]
+    objective: LearnedObjective | None

@@ -1,12 +1,13 @@
 """The methods that a design can name, and what each needs."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from democho.core.errors import InputError, did_you_mean
-from democho.core.limits import LEAST_BUDGET
+from democho.core.limits import LEAST_BUDGET, MOST_BUDGET
 from democho.core.validation import build
 from democho.hooks import NO_HOOKS, Hooks
 from democho.methods.records import Settings
@@ -21,6 +22,7 @@ USUAL_ROBOT_TICKS = 72_000
 # A GPU runs thousands of episodes as fast as a few, while each new candidate costs time in Python. So a race there has
 # a larger budget, and gives a candidate several seeds at once: GPU_DEPTH of them at that budget, and fewer below it.
 GPU_BUDGETS, GPU_DEPTH, GPU_WIDTH = 3, 8, 576  # the last is for each seed of depth
+MISSIONS, TIMES = 32, 32
 NO_OPTIMISER = "none"
 WITH_A_FRONT = ("democho", "pymoo")  # method and optimiser
 
@@ -31,6 +33,7 @@ class Entry:
     budget: int  # by default
     published: bool = False  # its budget is part of a protocol, and so the same on every device
     learns: bool = True  # from demonstrations, in iterations; otherwise it is given the objective
+    reads: bool = True  # them into a learned objective, which the user may also give it
     searches: bool = True  # for a state machine, with an optimiser; otherwise it learns a policy, on the CPU
 
     def load(self) -> type["Method"]:
@@ -39,8 +42,8 @@ class Entry:
 
 METHODS = {
     "democho": Entry("democho.methods.democho:Democho", 55_000),
-    "paper": Entry("democho.methods.baselines:Paper", 500_000, published=True),
-    "chocolate": Entry("democho.methods.baselines:Chocolate", 55_000, learns=False),
+    "paper": Entry("democho.methods.baselines:Paper", 500_000, published=True, reads=False),
+    "chocolate": Entry("democho.methods.baselines:Chocolate", 55_000, learns=False, reads=False),
     "q-learning": Entry("democho.methods.learners:QLearning", 20_000, searches=False),
     "q-learning-proportional": Entry("democho.methods.learners:ProportionalQLearning", 20_000, searches=False),
     "cacla": Entry("democho.methods.learners:Cacla", 20_000, searches=False),
@@ -63,15 +66,18 @@ def method_of(settings: Settings) -> type["Method"]:
     )
 
 
-def choose_settings(mission: Mission, hooks: Hooks = NO_HOOKS, **given: Any) -> Settings:
+def choose_settings(
+    mission: Mission, hooks: Hooks = NO_HOOKS, others: Sequence[Mission] = (), **given: Any
+) -> Settings:
     """Checked settings. Whatever is absent or None gets its default; a seed is drawn."""
     chosen = {name: value for name, value in given.items() if value is not None}
     method = chosen.get("method", "democho")
-    defaults: dict[str, Any] = {"seed": secrets.randbelow(1_000_000), "budget": default_budget(mission, method)}
+    budget = sum(default_budget(each, method) for each in (mission, *others))
+    defaults: dict[str, Any] = {"seed": secrets.randbelow(1_000_000), "budget": budget}
     if chosen.get("front") == "none":
         del chosen["front"]
-    elif (method, chosen.get("optimizer")) == WITH_A_FRONT:
-        defaults["front"] = "stages" if _is_sequence(mission) else "robustness"
+    elif (method, chosen.get("optimizer")) == WITH_A_FRONT and not others:
+        defaults["front"] = "stages" if _times(mission) > 1 else "robustness"
     if not entry_of(method).searches:
         defaults["optimizer"] = NO_OPTIMISER
     if hooks.optimizer:
@@ -79,12 +85,13 @@ def choose_settings(mission: Mission, hooks: Hooks = NO_HOOKS, **given: Any) -> 
     on_a_gpu = chosen.get("device") == "cuda"
     if on_a_gpu and chosen.get("optimizer", "race") == "race" and not entry_of(method).published:
         defaults["budget"] *= GPU_BUDGETS
+    defaults["budget"] = min(defaults["budget"], MOST_BUDGET)
     chosen = defaults | chosen | {"hooks": hooks.label}
     settings = build(Settings, chosen)
     if on_a_gpu:
         depth = min(max(GPU_DEPTH * settings.budget // (GPU_BUDGETS * entry_of(method).budget), 1), GPU_DEPTH)
         settings = build(Settings, {"depth": depth, "width": GPU_WIDTH * depth} | chosen)
-    check_settings(mission, settings, hooks)
+    check_settings([mission, *others], settings, hooks)
     return settings
 
 
@@ -94,15 +101,18 @@ def default_budget(mission: Mission, method: str = "democho") -> int:
     return int(min(usual, max(affordable, LEAST_BUDGET)))
 
 
-def check_settings(mission: Mission, settings: Settings, hooks: Hooks = NO_HOOKS) -> None:
+def check_settings(missions: Sequence[Mission], settings: Settings, hooks: Hooks = NO_HOOKS) -> None:
+    mission = missions[0]
+    _check_missions(missions, settings)
+    _check_earlier_work(settings)
     _check_hooks(settings, hooks)
     _check_front(mission, settings)
     entry = entry_of(settings.method)
     kind = kind_of(settings.optimizer) if entry.searches else _no_optimiser(settings)
-    if entry.learns and not mission.demonstrations:
+    if entry.learns and not settings.given_objective and not any(each.demonstrations for each in missions):
         raise InputError(
             f"The mission {mission.name!r} has no demonstrations to learn from. Give some with --demos, "
-            "or draw them in `democho studio`."
+            "draw them in `democho studio`, or take an earlier design's objective with --objective."
         )
     if not entry.learns and mission.objective is None and not hooks.objective:
         raise InputError(
@@ -111,11 +121,36 @@ def check_settings(mission: Mission, settings: Settings, hooks: Hooks = NO_HOOKS
         )
     if settings.iterations and not entry.learns:
         raise InputError(f"The method {settings.method!r} is one search, with no iterations. Leave out --iterations.")
-    if settings.iterations and settings.budget < (
+    if settings.iterations and settings.budget < len(missions) * (
         least := entry.load().least_budget(settings.iterations, kind.least_budget)
     ):
-        raise InputError(f"{settings.iterations} iterations need a budget of at least {least:,} episodes.")
+        raise InputError(
+            f"{settings.iterations} iterations need a budget of at least {len(missions) * least:,} episodes."
+        )
     kind.require()
+
+
+def _check_missions(missions: Sequence[Mission], settings: Settings) -> None:
+    if (times := max(map(_times, missions))) > TIMES:
+        raise InputError(
+            f"There are demonstrations at {times} times, and a design takes {TIMES}. Keep those that matter."
+        )
+    if len(missions) == 1:
+        return
+    if len(missions) > MISSIONS:
+        raise InputError(f"There are {len(missions)} missions, and one design takes {MISSIONS}.")
+    if settings.method != "democho" or settings.front:
+        raise InputError("One controller for several missions needs the default method, with no --front.")
+    if settings.budget < (least := LEAST_BUDGET * len(missions)):
+        raise InputError(f"{len(missions)} missions need a budget of at least {least:,} episodes.")
+
+
+def _check_earlier_work(settings: Settings) -> None:
+    entry = entry_of(settings.method)
+    if settings.given_objective and not entry.reads:
+        raise InputError(f"The method {settings.method!r} has an objective of its own kind. Leave out --objective.")
+    if settings.start and not entry.searches:
+        raise InputError(f"The method {settings.method!r} learns a policy, and cannot start from a state machine.")
 
 
 def _no_optimiser(settings: Settings) -> Kind:
@@ -143,9 +178,9 @@ def _check_hooks(settings: Settings, hooks: Hooks) -> None:
 def _check_front(mission: Mission, settings: Settings) -> None:
     if settings.front and (settings.method, settings.optimizer) != WITH_A_FRONT:
         raise InputError("--front needs the default method and --optimizer pymoo.")
-    if settings.front == "stages" and not _is_sequence(mission):
+    if settings.front == "stages" and _times(mission) < 2:
         raise InputError("A front over stages needs demonstrations at two times or more. Try --front robustness.")
 
 
-def _is_sequence(mission: Mission) -> bool:
-    return len({round(demonstration.time or mission.seconds, 1) for demonstration in mission.demonstrations}) > 1
+def _times(mission: Mission) -> int:
+    return len({round(demonstration.time or mission.seconds, 1) for demonstration in mission.demonstrations})

@@ -1,21 +1,30 @@
-"""`democho.design`."""
+"""`democho.design`, and the steps of it that the command line and the studio take one by one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-from democho.hooks import Hooks, OwnLandmarks, OwnObjective
-from democho.inputs import load_controller, load_mission, load_profile
+from democho.controller import Controller
+from democho.core.errors import InputError
+from democho.hooks import NO_HOOKS, Hooks, OwnLandmarks, OwnObjective
+from democho.inputs import load_mission, load_pair, load_profile
 from democho.methods.records import Progress
-from democho.methods.registry import choose_settings
 from democho.mission import Demonstration, Mission
-from democho.mission.checks import check_mission
+from democho.objective.file import load_objective
+from democho.objective.terms import LearnedObjective
 from democho.optimisers import OptimiserFactory
+from democho.runs.cues import WITHOUT_CUES, offer_cues
 from democho.runs.designer import Design, Designer
-from democho.runs.folder import Run
+from democho.runs.folder import PLAN, Run
+from democho.runs.plan import Plan, make_plan
+from democho.runs.result import Cues
+
+MissionSource = Mission | str | Path
+Follow = Callable[[Run, Iterator[Progress]], object]
 
 
 def design(
-    mission: Mission | str | Path,
+    mission: MissionSource | Sequence[MissionSource] | None = None,
     demonstrations: Sequence[Demonstration] | None = None,
     *,
     out: str | Path | None = None,
@@ -23,8 +32,10 @@ def design(
     budget: int | None = None,
     method: str = "democho",
     optimizer: str | OptimiserFactory | None = None,
-    objective: OwnObjective | None = None,
+    objective: OwnObjective | LearnedObjective | str | Path | None = None,
     landmarks: OwnLandmarks | None = None,
+    start: Controller | str | Path | None = None,
+    suggest_cues: bool = False,
     front: str | None = None,
     iterations: int | None = None,
     profile: str | Path | None = None,
@@ -32,33 +43,81 @@ def design(
     device: str = "cpu",
     on_progress: Callable[[Progress], object] = id,
 ) -> Design:
-    """Design a controller. `demonstrations` replace the mission's own. Files are written only if `out` is given."""
-    if not isinstance(mission, Mission):
-        mission = load_mission(mission)
-    if demonstrations is not None:
-        mission = mission.replace(demonstrations=demonstrations)
-    if profile:
-        mission = mission.replace(noise=load_profile(profile))
-    check_mission(mission)
-    hooks = Hooks(objective, landmarks, optimizer if callable(optimizer) else None)
-    settings = choose_settings(
-        mission,
-        hooks,
-        front=front,
-        seed=seed,
-        budget=budget,
-        method=method,
-        optimizer=optimizer,
-        iterations=iterations,
-        device=device,
-    )
+    """Design one controller for a mission, or for a list of them. Files are written only if `out` is given.
+
+    `demonstrations` replace the first mission's own. `objective` is a learned one to design for, with its file or its
+    run folder as well, or else a function that scores final positions. `start` is a controller or a run folder to
+    search on from; a run folder also gives the missions, if none are named.
+    """
+    sources = [] if mission is None else [mission] if isinstance(mission, MissionSource) else mission
+    missions = [each if isinstance(each, Mission) else load_mission(each) for each in sources]
+    own = objective if callable(objective) else None
+    hooks = Hooks(own, landmarks, optimizer if callable(optimizer) else None)
+    chosen = {"seed": seed, "budget": budget, "method": method, "optimizer": optimizer, "device": device}
+    chosen |= {"front": front, "iterations": iterations}
+    given = None if callable(objective) else objective
+    plan = plan_design(missions, hooks, given, start, lambda _: demonstrations, profile, **chosen)
+    cued = offer.plan if suggest_cues and (offer := offer_cues(plan)) else None
     if out is None:
-        designer = Designer(mission, settings, threads, hooks)
-        for progress in designer.search():
-            on_progress(progress)
-        return Design(designer.method.best, designer.conclude()[0])
-    run = Run.create(Path(out), mission, settings, hooks)
-    for progress in run.design(threads=threads):
-        on_progress(progress)
+        return _in_memory(plan, cued, threads, hooks, on_progress)
+    run = begin(Path(out), plan, cued, hooks)
+    finish(run, threads, lambda _, steps: list(map(on_progress, steps)))
     assert run.result
-    return Design(load_controller(run.folder), run.result, run.folder)
+    return Design(run.designed_controller(run.result), run.result, run.folder)
+
+
+def plan_design(
+    missions: Sequence[Mission],
+    hooks: Hooks = NO_HOOKS,
+    objective: LearnedObjective | str | Path | None = None,
+    start: Controller | str | Path | None = None,
+    demonstrations: Callable[[Mission], Sequence[Demonstration] | None] = lambda _: None,
+    profile: str | Path | None = None,
+    **settings: Any,
+) -> Plan:
+    """`demonstrations` is given the first mission, which a picture needs for its scale."""
+    earlier = None
+    if not missions and isinstance(start, str | Path) and "--nstates" not in str(start) and Path(start, PLAN).is_file():
+        earlier = Run.open(start).plan
+        missions, objective = earlier.missions, objective or earlier.objective
+    if not missions:
+        raise InputError("Name a mission, as in `democho design aac`. `democho missions` lists the shipped ones.")
+    if (drawn := demonstrations(missions[0])) is not None:
+        missions = [missions[0].replace(demonstrations=drawn), *missions[1:]]
+    if profile:
+        missions = [mission.replace(noise=load_profile(profile)) for mission in missions]
+    if isinstance(objective, str | Path):
+        objective = load_objective(objective)
+    controller = None if start is None else load_pair(missions[0], start)[1]
+    plan = make_plan(missions, hooks, objective=objective, start=controller, **settings)
+    return plan.model_copy(update={"cues": earlier.cues}) if earlier else plan
+
+
+def begin(out: Path | None, plan: Plan, cued: Plan | None, hooks: Hooks = NO_HOOKS) -> Run:
+    """Make the run folder: with `cued`, for that plan, with a folder inside it for the plan without cues."""
+    run = Run.create(out, cued or plan, hooks)
+    if cued:
+        Run.create(run.folder / WITHOUT_CUES, plan, hooks)
+    return run
+
+
+def finish(run: Run, threads: int | None, follow: Follow) -> None:
+    """Design what is still to do in a run folder. `follow` has to take each design's steps to their end."""
+    unchanged = run.without_cues
+    for each in filter(None, (run, unchanged)):
+        follow(each, each.design(threads=threads))
+    if unchanged and (result := unchanged.result):
+        run.note_unchanged(result.assessment)
+
+
+def _in_memory(
+    plan: Plan, cued: Plan | None, threads: int | None, hooks: Hooks, on_progress: Callable[[Progress], object]
+) -> Design:
+    designer = Designer.of(cued or plan, threads, hooks)
+    for progress in designer.search():
+        on_progress(progress)
+    result = designer.conclude()[0][0]
+    if cued:
+        unchanged = _in_memory(plan, None, threads, hooks, on_progress).result.assessment
+        result = result.model_copy(update={"cues": Cues(changes=cued.cues, unchanged=unchanged)})
+    return Design(designer.method.best, result)

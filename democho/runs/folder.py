@@ -5,60 +5,62 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Self
 
-from democho.assessment import Judge
+from democho.assessment import Assessment, Judge
 from democho.controller import Controller, StateMachine
 from democho.core.errors import InputError
 from democho.core.files import write_file
 from democho.core.folders import create_folder, locked, numbered
 from democho.core.formats import read_stored
 from democho.core.geometry import Points
+from democho.core.outputs import OutputFolder
+from democho.core.shell import command_line
 from democho.hooks import NO_HOOKS, Hooks
 from democho.inputs import controller_file, load_controller
-from democho.inputs.mission_file import write_mission
-from democho.methods.records import Progress, Settings
-from democho.methods.registry import check_settings
+from democho.methods.records import Progress
+from democho.methods.spaces import as_start
 from democho.mission import Mission
-from democho.mission.checks import check_mission
+from democho.objective.landmarks import Landmarks
 from democho.objective.sketch import Sketch
-from democho.runs.designer import Designer, first_replay, versions
+from democho.objective.transfer import with_implied_sketch
+from democho.runs.cues import WITHOUT_CUES
+from democho.runs.designer import Designer, first_replay
 from democho.runs.journal import Journal
-from democho.runs.plan import Plan
-from democho.runs.result import Result
+from democho.runs.plan import Plan, versions
+from democho.runs.result import Cues, Result
+from democho.runs.writing import RESULT, write_arena, write_design, write_result
 from democho.simulation import Replay, Simulator
 
-PLAN, JOURNAL, MISSION, CONTROLLER = "run.json", "journal.bin", "mission.toml", StateMachine.file_name
-RESULT, REPORT, FRONT = "result.json", "report.html", "front"
+PLAN, JOURNAL, CONTROLLER = "run.json", "journal.bin", StateMachine.file_name
 
 
 class Run:
     def __init__(self, folder: Path, plan: Plan, hooks: Hooks = NO_HOOKS) -> None:
-        self.folder, self._plan, self._hooks = folder, plan, hooks
+        self.folder, self.plan, self._hooks = folder, plan, hooks
         self.mission, self.settings = plan.mission, plan.settings
-        self.sketch: Sketch | None = None  # the mission's, from a caller that has already measured things on it
 
     @classmethod
-    def create(cls, folder: Path | None, mission: Mission, settings: Settings, hooks: Hooks = NO_HOOKS) -> Self:
+    def create(cls, folder: Path | None, plan: Plan, hooks: Hooks = NO_HOOKS) -> Self:
         """In a folder that is absent or empty; without one, in a new folder under runs/."""
-        check_settings(mission, settings, hooks)
-        if settings.device != "cpu":  # a folder for a device that is not there could never be resumed
-            Simulator(mission, device=settings.device)
-        plan = Plan(settings=settings, versions=versions(settings.device), mission=mission)
+        for mission in plan.missions if plan.settings.device != "cpu" else ():
+            Simulator(mission, device=plan.settings.device)  # a folder for an absent device could never be resumed
         if folder and folder.is_file():
             raise InputError(f"{folder} is a file. Give --out a folder.")
-        for candidate in [folder] if folder else (f for f in numbered(Path("runs"), mission.name) if not f.exists()):
+        for candidate in (
+            [folder] if folder else (f for f in numbered(Path("runs"), plan.mission.name) if not f.exists())
+        ):
             if create_folder(candidate, PLAN, plan.model_dump_json()):
                 return cls(candidate, plan, hooks)
         if (candidate / PLAN).exists():
             raise InputError(
-                f"{folder} already holds a design. Choose another --out, or continue: democho design --resume {folder}"
+                f"{folder} already holds a design. Choose another --out, or continue: {resume_command(candidate)}"
             )
         raise InputError(f"{folder} is not empty. Choose a new or empty folder for --out.")
 
     @classmethod
-    def open(cls, folder: Path, hooks: Hooks = NO_HOOKS) -> Self:
-        if not (folder / PLAN).is_file():
+    def open(cls, folder: str | Path, hooks: Hooks = NO_HOOKS) -> Self:
+        if not Path(folder, PLAN).is_file():
             raise InputError(f"{folder} is not a run folder: it has no {PLAN}. Name a folder that a design wrote.")
-        return cls(folder, read_stored(Plan, folder / PLAN), hooks)
+        return cls(Path(folder), read_stored(Plan, Path(folder, PLAN)), hooks)
 
     @property
     def result(self) -> Result | None:
@@ -73,54 +75,86 @@ class Run:
     def finished(self) -> bool:
         return (result := self.result) is not None and not result.stopped_early
 
+    @property
+    def without_cues(self) -> "Run | None":
+        """The design for the user's own arena, if it is kept in this one's folder."""
+        return Run.open(self.folder / WITHOUT_CUES, self._hooks) if (self.folder / WITHOUT_CUES).is_dir() else None
+
+    @property
+    def judged_mission(self) -> Mission:
+        """With the sketch that the verdict is against, which the objective implies where nothing was drawn."""
+        if (result := self.result) and result.objective and result.implied_sketch:
+            return with_implied_sketch(result.objective, Landmarks(Sketch(self.mission, self._hooks.landmarks)))
+        return self.mission
+
     def design(self, *, threads: int | None = None, stop: Callable[[], bool] = bool) -> Iterator[Progress]:
         """Begin or resume. When the search ends or `stop()` turns true, its best is assessed and written."""
         if self.finished:
             return
-        check_mission(self.mission)
-        check_settings(self.mission, self.settings, self._hooks)
+        self.plan.check(self._hooks)
         with locked(self.folder):
             if self.finished:
                 return
-            write_file(self.folder / MISSION, write_mission(self.mission))
-            designer = Designer(self.mission, self.settings, threads, self._hooks, self.sketch)
-            # Another version of democho may take other measurements.
-            subject = hashlib.sha256(f"{versions()['democho']} {self._plan.model_dump_json()}".encode()).hexdigest()
+            out = OutputFolder(self.folder)
+            if self.plan.versions["democho"] != versions()["democho"]:
+                self._start_from_best(out)
+            designer = Designer.of(self.plan, threads, self._hooks)
+            write_arena(out, designer.judge.mission)
+            subject = hashlib.sha256(self.plan.model_dump_json().encode()).hexdigest()
             with (self.folder / JOURNAL).open("a+b") as file:
-                yield from self._keeping_best(designer, Journal(file, subject), stop)
-            self._conclude(designer)
+                yield from self._keeping_best(out, designer, Journal(file, subject), stop)
+            self._conclude(out, designer)
 
-    def _keeping_best(self, designer: Designer, journal: Journal, stop: Callable[[], bool]) -> Iterator[Progress]:
-        kept = None
+    def _start_from_best(self, out: OutputFolder) -> None:
+        """Another version's journal cannot be replayed, so its best controller is what carries over."""
+        if best := self.controller:
+            out.adopt({best.file_name: f"{best}\n"})
+            if best.fsm_config:
+                self.settings = self.settings.model_copy(update={"start": as_start(best)})
+        renewed = {"settings": self.settings, "versions": versions(self.settings.device)}
+        self.plan = Plan(**{name: value for name, value in self.plan if name != "format"} | renewed)
+        write_file(self.folder / PLAN, self.plan.model_dump_json())
+
+    def _keeping_best(
+        self, out: OutputFolder, designer: Designer, journal: Journal, stop: Callable[[], bool]
+    ) -> Iterator[Progress]:
+        """A result kept from an earlier stop stays whole, with its controller, until there is a new one."""
+        kept, has_result = None, (self.folder / RESULT).exists()
         # While the journal is replayed, what is on disk is ahead of the search: neither stop nor write.
         for progress in designer.search(journal, lambda: not journal.replaying and stop()):
-            if progress.best != kept and not journal.replaying:
-                for outdated in RESULT, REPORT:
-                    (self.folder / outdated).unlink(missing_ok=True)
+            if progress.best != kept and not journal.replaying and not has_result:
                 kept = progress.best
-                write_file(self.folder / kept.file_name, f"{kept}\n")
+                out.write(kept.file_name, f"{kept}\n")
             yield progress
 
-    def _conclude(self, designer: Designer) -> None:
-        from democho.argos import export
-        from democho.runs.report import render_report
-
-        result, episodes = designer.conclude()
-        controller = designer.method.best
-        write_file(self.folder / controller.file_name, f"{controller}\n")
-        export(self.mission, controller, self.folder)
-        if result.front:
-            from democho.runs.front import write_front
-
-            write_front(result.front, self.folder / FRONT)
-        replay = first_replay(designer.judge, controller)
-        write_file(self.folder / REPORT, render_report(self.mission, result, episodes.snapshots, replay, controller))
-        # Last, as it marks the run finished.
-        write_file(self.folder / RESULT, result.model_dump_json(indent=2) + "\n")
+    def _conclude(self, out: OutputFolder, designer: Designer) -> None:
+        (result, episodes), *others = designer.conclude()
+        for listed, judge, found in zip(result.others, designer.judges[1:], others, strict=True):
+            write_design(OutputFolder(self.folder / listed.folder), judge, designer.method.best, *found)
+        out.remove(RESULT)  # so that no crash leaves it beside another controller
+        write_design(out, designer.judge, designer.method.best, result, episodes)
         if not result.stopped_early:
             (self.folder / JOURNAL).unlink()
 
+    def note_unchanged(self, unchanged: Assessment) -> None:
+        """Add to a design with cues how the user's own arena did."""
+        result, cues = self.result, Cues(changes=self.plan.cues, unchanged=unchanged)
+        if result and result.cues and result.cues != cues:
+            with locked(self.folder):
+                judge, controller = Judge(self.judged_mission), self.designed_controller(result)
+                noted = result.model_copy(update={"cues": cues})
+                write_result(OutputFolder(self.folder), judge, controller, noted, judge.fresh_runs(controller))
+
+    def designed_controller(self, result: Result) -> Controller:
+        """The one that the result is about, although controller.fsm may have been edited since."""
+        return Controller.parse(result.controller) if result.controller else load_controller(self.folder)
+
     def fresh_runs(self) -> tuple[Points, Replay]:
         """What the report shows: positions of shape (runs, stages, robots, 2), and the first run in full."""
-        judge, controller = Judge(self.mission), load_controller(self.folder)
+        judge, result = Judge(self.judged_mission), self.result
+        controller = self.designed_controller(result) if result else load_controller(self.folder)
         return judge.fresh_runs(controller).snapshots, first_replay(judge, controller)
+
+
+def resume_command(folder: Path) -> str:
+    return command_line("democho", "design", "--resume", str(folder))

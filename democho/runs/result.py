@@ -3,19 +3,44 @@
 from typing import Literal
 
 from democho.assessment.records import Assessment, Verdict
+from democho.core.files import slug
 from democho.core.record import Record
 from democho.methods.fronts.records import Front
 from democho.methods.records import Iteration, Settings
 from democho.objective.features.interface import LandmarkWeights
+from democho.objective.terms import LearnedObjective
+
+
+class Cues(Record):
+    """The result is for an arena that democho has changed."""
+
+    changes: tuple[str, ...]
+    unchanged: Assessment | None = None  # of a design for the user's own arena, once that has finished
+
+
+class OtherMission(Record):
+    """How the same controller does in another of the design's missions."""
+
+    mission: str
+    assessment: Assessment
+    implied_sketch: bool
+
+    @property
+    def folder(self) -> str:
+        return f"missions/{slug(self.mission)}"
 
 
 class Result(Record):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     mission: str
     verdict: Verdict | None
     controller: str | None  # the fsm-config string; a learned policy has none
     description: tuple[str, ...]  # the controller in plain sentences
     assessment: Assessment
+    implied_sketch: bool = False  # nothing was drawn, so the verdict is against what the objective's targets imply
+    cues: Cues | None = None
+    others: tuple[OtherMission, ...] = ()
+    objective: LearnedObjective | None = None  # what the search maximised, for the methods that learn one
     weights: tuple[LandmarkWeights, ...]  # empty for a method that learns none
     iterations: tuple[Iteration, ...]
     front: Front | None = None

@@ -16,6 +16,7 @@ from democho.methods.method import Method
 from democho.methods.records import Progress, Settings
 from democho.methods.simplify import simpler
 from democho.mission import Noise
+from democho.objective.terms import LearnedObjective
 from democho.optimisers import Search, Trial
 from democho.optimisers.genetic import Evolution
 
@@ -24,8 +25,8 @@ MOST_MET = 24
 
 
 class FrontSearch(Method):
-    def __init__(self, evaluator: Evaluator, settings: Settings) -> None:
-        super().__init__(evaluator, settings)
+    def __init__(self, evaluator: Evaluator, settings: Settings, objective: LearnedObjective | None) -> None:
+        super().__init__(evaluator, settings, objective)
         assert settings.front
         self._criteria = Criteria(evaluator.sketch, settings.front)
         self._population: list[StateMachine] = []
@@ -33,8 +34,8 @@ class FrontSearch(Method):
     def run(self) -> Iterator[Progress]:
         share = self.settings.model_copy(update={"budget": int(DESIGN_SHARE * self.settings.budget)})
         met = []
-        for progress in (design := Democho(self.evaluator, share)).run():
-            self.best, self.iterations, self.weights = design.best, design.iterations, design.weights
+        for progress in (design := Democho(self.evaluator, share, self.objective)).run():
+            self.best, self.iterations, self.objective = design.best, design.iterations, design.objective
             met.append(self.best)
             yield self.progress(progress.stage)
         budget = self.left // len(self._criteria.noises)

@@ -1,24 +1,27 @@
-"""The comparison on a GPU, with a thread for each episode."""
+"""The gaps on a GPU, with a thread for each swarm."""
 
 import numpy as np
 
-from democho.objective.features.comparison import WORK, SketchTables, Surroundings, compare
+from democho.objective.features.gaps import ArenaTables, GoalTables, measure
 from democho_sim import WARP, Array, cuda, kernel, resident
 
 
-def compare_swarms(around: Surroundings, drawings: SketchTables, ranks: int, swarms: Array, room: int) -> Array:
-    episodes, block = len(swarms), min(len(swarms), WARP)
-    work = cuda.device_array((WORK * episodes, room, 1), np.float32)
-    readings = cuda.device_array((episodes, 1 + drawings.means.shape[1], 1), np.float32)
-    launch = compare_each[-(-episodes // block), block]
-    launch(resident(around), resident(drawings), ranks, cuda.to_device(swarms.reshape(episodes, -1, 1)), work, readings)
-    return readings.copy_to_host()[..., 0]
+def gaps_of(arena: ArenaTables, goal: GoalTables, positions: Array) -> Array:
+    (count, robots, _), (terms, room, _) = positions.shape, goal.targets.shape
+    swarms = cuda.to_device(np.ascontiguousarray(positions, np.float32).reshape(count, -1, 1))
+    scratch, values, gaps = (
+        cuda.device_array((*shape, 1), np.float32)
+        for shape in ((count, robots), (count * terms, room), (count, 2 * terms))
+    )
+    block = min(count, WARP)
+    measure_each[-(-count // block), block](resident(arena), resident(goal), swarms, scratch, values, gaps)
+    return gaps.copy_to_host()[..., 0]
 
 
 @kernel
-def compare_each(
-    around: Surroundings, drawings: SketchTables, ranks: int, swarms: Array, work: Array, readings: Array
+def measure_each(
+    arena: ArenaTables, goal: GoalTables, swarms: Array, scratch: Array, values: Array, gaps: Array
 ) -> None:
-    episode = cuda.grid(1)
-    if episode < len(swarms):
-        compare(around, drawings, ranks, swarms, work, readings, episode)
+    swarm = cuda.grid(1)
+    if swarm < len(swarms):
+        measure(arena, goal, swarms, scratch, values, gaps, swarm)

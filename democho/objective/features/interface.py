@@ -1,6 +1,6 @@
 """What every set of features offers."""
 
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,14 +16,6 @@ class Block(NamedTuple):
     landmark: str
     time: float
     size: int
-
-
-class Features(Protocol):
-    blocks: list[Block]
-    expert: Vectors  # μ_E, the demonstrations' mean
-
-    def __call__(self, snapshots: Vectors) -> Vectors:
-        """From positions of shape (episodes, stages, robots, 2) to (episodes, features)."""
 
 
 def nearness(distance: Vectors, scale: float) -> Vectors:

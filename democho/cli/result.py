@@ -1,0 +1,71 @@
+"""A finished design in the terminal."""
+
+import typer
+
+from democho.cli.verdict import print_paragraphs, print_variations, print_verdict
+from democho.mission.summary import printable
+from democho.objective.file import FILE_NAME
+from democho.objective.terms import LearnedObjective
+from democho.objective.wording import word_objective
+from democho.runs import Run
+from democho.runs.result import Cues, Result
+from democho.runs.writing import REPORT
+
+IMPLIED = "Nothing was drawn here, so the verdict is against the places that the objective's targets imply."
+
+
+def print_result(run: Run) -> None:
+    result = run.result
+    assert result
+    _print_verdicts(run, result)
+    if result.cues:
+        _print_cues(result.cues)
+    if unchanged := run.without_cues:
+        typer.echo(f"Report without the cues: {unchanged.folder / REPORT}")
+    if run.mission.objective and not run.settings.hooks:
+        typer.echo(f"Objective ({run.mission.objective.kind}): {result.assessment.objective:g}")
+    print_variations(result.assessment)
+    if result.objective:
+        typer.echo(
+            f"What it {'was given' if run.settings.given_objective else 'learned'} to want ({run.folder / FILE_NAME}):"
+        )
+        _print_objective(result.objective)
+    typer.echo("Controller:")
+    print_paragraphs(*result.description)
+    if result.front:
+        count = len(result.front.members)
+        typer.echo(
+            f"Trade-offs: {count} controller{'s' * (count > 1)} to pick from in {run.folder / 'front' / 'front.png'}"
+        )
+    typer.echo(f"Report: {run.folder / REPORT}")
+    if result.controller:
+        typer.echo("Beside it are controller.fsm, argos/ for ARGoS, and robots/ for e-pucks.")
+    else:
+        typer.echo("Beside it are policy.json, and argos/ for ARGoS. Physical e-pucks cannot run a learned policy.")
+
+
+def _print_verdicts(run: Run, result: Result) -> None:
+    if result.others:
+        typer.echo(f"In {printable(result.mission)}:")
+    print_verdict(result.assessment)
+    print_paragraphs(IMPLIED * result.implied_sketch)
+    if result.assessment.needs_cues and not run.without_cues and not result.implied_sketch:
+        print_paragraphs("`democho design --suggest-cues` adds them.")
+    for other in result.others:
+        typer.echo(f"In {printable(other.mission)} ({run.folder / other.folder / REPORT}):")
+        print_verdict(other.assessment)
+        print_paragraphs(IMPLIED * other.implied_sketch)
+
+
+def _print_cues(cues: Cues) -> None:
+    typer.echo("That is for an arena that democho has changed:")
+    print_paragraphs(*map(printable, cues.changes))
+    if cues.unchanged:
+        typer.echo(f"Without the cues: {cues.unchanged.verdict}")
+        print_paragraphs(*cues.unchanged.summary)
+
+
+def _print_objective(objective: LearnedObjective) -> None:
+    for goal in word_objective(objective):
+        terms = "; ".join(f"{term.text} ({term.share:.0%})" for term in goal.terms if term.emphasis)
+        print_paragraphs(printable(f"{goal.heading}, with each term's weight: {terms}."))

@@ -1,0 +1,63 @@
+"""What the methods that learn an objective share: they measure, score and refit in the same way."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from democho.methods.evaluator import Evaluator, Measurements, Metric
+from democho.methods.method import Method
+from democho.methods.records import Settings
+from democho.objective.landmarks import Landmarks
+from democho.objective.learning import Apprentice
+from democho.objective.scoring import Gaps, Table
+from democho.objective.terms import LearnedObjective
+from democho.optimisers import Trial
+from democho.optimisers.interface import search_seeds
+
+SAMPLE = 512  # episodes of random machines, and of the search, in a fit; more move the weights by under a hundredth
+RANDOM_SHARE = 0.05  # the most of a budget that the random machines take
+
+
+class Apprenticeship(Method):
+    """`objective` is the one function that it maximises. Its weights are refitted, unless the user gave them."""
+
+    objective: LearnedObjective
+
+    def __init__(self, evaluator: Evaluator, settings: Settings, objective: LearnedObjective | None) -> None:
+        super().__init__(evaluator, settings, objective)
+        self.gaps = [
+            Gaps(self.objective, Landmarks(sketch), evaluator.simulator.device) for sketch in evaluator.sketches
+        ]
+        self.metrics = [Metric(lambda episodes, g=gaps: g(episodes.snapshots), gaps.times) for gaps in self.gaps]  # type: ignore[misc]
+        self._apprentice = (
+            None if settings.given_objective else Apprentice(self.objective, evaluator.sketches, self.gaps)
+        )
+        self._by_chance: list[Table] = []
+
+    def score(self, measurements: Measurements) -> Table:
+        """The mean over the missions, whose scores all run from 0 down to about −1."""
+        pairs = zip(self.gaps, self._by_mission(measurements), strict=True)
+        return np.mean([gaps.score(self.objective, rows) for gaps, rows in pairs], axis=0)
+
+    def fit_to_random_machines(self) -> None:
+        """They stay in every later fit, and keep in the objective what all good controllers have in common."""
+        if self._apprentice:
+            seeds = search_seeds(self.random, min(SAMPLE, int(RANDOM_SHARE * self.left)))
+            trials = [Trial(self.space.sample(self.random), seed) for seed in seeds]
+            measurements = self.evaluator.measure(trials, *self.metrics)
+            self._by_chance = self._by_mission(measurements)
+            self._fit(measurements, [self._by_chance])
+
+    def refit(self, best: Measurements) -> None:
+        """Against episodes of the best controllers so far."""
+        if self._apprentice:
+            best = best[:: -(-len(best) // SAMPLE)]
+            self._fit(best, [self._by_chance, self._by_mission(best)])
+
+    def _fit(self, latest: Measurements, samples: Sequence[Sequence[Table]]) -> None:
+        assert self._apprentice
+        self.objective, margin = self._apprentice.fit(samples)
+        self.note(margin, float(np.linalg.norm(latest.mean(0))))
+
+    def _by_mission(self, measurements: Measurements) -> list[Table]:
+        return np.split(measurements, np.cumsum([gaps.width for gaps in self.gaps])[:-1], axis=1)
