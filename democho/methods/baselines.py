@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from democho.controller import StateMachine
 from democho.methods.evaluator import Metric
 from democho.methods.method import Method
 from democho.methods.records import Progress
@@ -20,6 +21,7 @@ CHECKPOINTS = 10
 class Paper(Method):
     """Demo-Cho: a fresh search for each set of weights. The controller nearest μ_E is kept."""
 
+    best: StateMachine
     _weights: tuple[LandmarkWeights, ...] = ()
 
     @property

@@ -24,6 +24,8 @@ LEADERS_IN_A_FIT = 4  # of each start
 
 
 class Democho(Apprenticeship):
+    best: StateMachine
+
     @staticmethod
     def least_budget(iterations: int, least_search: int) -> int:
         return math.ceil(iterations * least_search / LEARNING)

@@ -34,7 +34,7 @@ class MeasurementLog(Protocol):
 
 @dataclass(frozen=True)
 class Metric:
-    """What to take from each episode in one mission: a row of numbers, whose first is its score unless a method says otherwise."""
+    """What to take from each episode in one mission: a row of numbers, whose first is by default its score."""
 
     read: Callable[[Episodes], NDArray[np.floating]]
     times: Sequence[float] = ()

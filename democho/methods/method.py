@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from democho.assessment import Judge
-from democho.controller import StateMachine
+from democho.controller import Controller, StateMachine
 from democho.methods.evaluator import Evaluator
 from democho.methods.fronts.records import Front
 from democho.methods.records import Iteration, Progress, Settings
@@ -27,7 +27,7 @@ class Method:
         self.space = space_for([sketch.mission for sketch in evaluator.sketches])
         self.objective = objective  # for the methods that learn one
         self._start = (StateMachine.parse(settings.start),) if settings.start else ()
-        self.best = self._start[0] if self._start else self.space.sample(self.random)
+        self.best: Controller = self._start[0] if self._start else self.space.sample(self.random)
         self.iterations: list[Iteration] = []
 
     @staticmethod

@@ -32,7 +32,7 @@ def as_start(controller: Controller) -> str:
     space = Space()
     if not space.allows(machine := space.tidy(states)):
         raise InputError(
-            f"A search starts from a machine of up to {space.most_states} states, and this one has {len(machine.states)}."
+            f"A search starts from up to {space.most_states} states, and this machine has {len(machine.states)}."
         )
     return str(machine)
 

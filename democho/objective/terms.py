@@ -30,7 +30,7 @@ OWN_GROUP = "own group"
 EVEN_SPREAD = "even spread"
 SHARES = (*FLOORS, OWN_GROUP, EVEN_SPREAD)
 LANDMARKS = (*SHARES, LIGHT, WALLS, DRAWN_PLACE, NEAREST_ROBOT, OWN_CENTRE)
-# Shares of the time until a goal is due. They crowd towards the end, so that arriving and staying beats passing through.
+# Shares of the time until a goal is due. They crowd towards the end, and staying beats passing through.
 MOMENTS = (0.3, 0.6, 0.8, 0.9, 1.0)
 MOST_GOALS, MOST_TERMS = 256, 64
 
@@ -39,7 +39,7 @@ Target = Annotated[tuple[Amount, ...], Field(min_length=1, max_length=100)]
 
 
 class Term(Record):
-    """`least` and `most` bound the target. Several values run from the robot with the lowest to that with the highest."""
+    """`least` and `most` bound the target. Several values run from the lowest robot's to the highest's."""
 
     landmark: str = Field(max_length=200)
     least: Target

@@ -103,4 +103,4 @@ def _implied(goal: Goal, landmarks: Landmarks) -> Demonstration:
     moved = [(affinity.translate(area.geometry, *shift).intersection(floor), area.share) for area in goal.areas]
     if not all(region.area for region, _ in moved):
         raise InputError(f"The objective's shape does not fit in the arena of {landmarks.mission.name!r}.")
-    return Demonstration(areas=[a for part in moved for a in as_areas(*part)], time=goal.time, anywhere=True)
+    return Demonstration(areas=tuple(a for part in moved for a in as_areas(*part)), time=goal.time, anywhere=True)

@@ -112,7 +112,7 @@ class Run:
             if best.fsm_config:
                 self.settings = self.settings.model_copy(update={"start": as_start(best)})
         renewed = {"settings": self.settings, "versions": versions(self.settings.device)}
-        self.plan = Plan(**{name: value for name, value in self.plan if name != "format"} | renewed)
+        self.plan = Plan.model_validate({name: value for name, value in self.plan if name != "format"} | renewed)
         write_file(self.folder / PLAN, self.plan.model_dump_json())
 
     def _keeping_best(

@@ -7,10 +7,11 @@ from starlette.responses import Response
 from democho.core.errors import InputError
 from democho.inputs import controller_file
 from democho.inputs.mission_file import parse_mission, write_mission
-from democho.methods.cues import advise
 from democho.mission import Mission
-from democho.runs.folder import CONTROLLER, MISSION, REPORT
+from democho.runs.cues import offer_cues
+from democho.runs.folder import CONTROLLER
 from democho.runs.report.page import figures, templates
+from democho.runs.writing import MISSION, REPORT
 from democho.studio.designs import Busy, DesignJob
 from democho.studio.drawing_routes import thumbnail
 from democho.studio.drawings import Drawing
@@ -29,13 +30,15 @@ class DesignRequest(AboutMission):
 
 def design(studio: Studio, body: DesignRequest) -> dict[str, Any]:
     """Start, and give the `runs`; or give `advice`, if the sketch needs cues and the user has not answered."""
-    mission = _checked(body.mission)
-    advice = advise(mission)
-    outcomes = [(mission, Origin(drawing=body.drawing, warning=advice.message if advice else None))]
-    if advice and body.cues is None and not studio.drawings.answers(body.drawing).floor_fixed:
-        return {"advice": {"message": advice.message, "changes": advice.changes, "mission": thumbnail(advice.mission)}}
-    if advice and advice.changes and body.cues:
-        outcomes.insert(0, (advice.mission, Origin(drawing=body.drawing, changes=advice.changes)))
+    plan = studio.designs.plan(_checked(body.mission))
+    offer = offer_cues(plan)
+    cued = offer.plan if offer else None
+    outcomes = [(plan, Origin(drawing=body.drawing, warning=offer.message if offer else None))]
+    if offer and body.cues is None and not studio.drawings.answers(body.drawing).floor_fixed:
+        shown = cued or plan
+        return {"advice": {"message": offer.message, "changes": shown.cues, "mission": thumbnail(shown.mission)}}
+    if cued and body.cues:
+        outcomes.insert(0, (cued, Origin(drawing=body.drawing, changes=cued.cues)))
     return {"runs": studio.designs.start(outcomes)}
 
 
@@ -95,7 +98,7 @@ def result(studio: Studio, id: str) -> dict[str, Any]:
     run = studio.history.open(id)
     if not (found := run.result):
         raise Missing("this design has not finished.")
-    shown = figures(run.mission, found, *run.fresh_runs(), run.controller)
+    shown = figures(run.judged_mission, found, *run.fresh_runs(), run.designed_controller(found))
     return {"html": RESULT.render(shown), "scene": shown["scene"]}
 
 

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 from importlib import import_module
 
 from democho.core.errors import InputError
-from democho.hooks import NO_HOOKS
 from democho.methods.preparation import prepare
 from democho.methods.records import Progress
-from democho.methods.registry import choose_settings
 from democho.mission import Mission, Noise
+from democho.runs.plan import Plan, make_plan
 from democho.studio.history import History, Origin
 
 MOST_AT_ONCE = 2
@@ -55,18 +54,20 @@ class Designs:
         """Compile and import while the user draws."""
         try:
             prepare(self._options.device)
-            import_module("democho.objective.margin")
+            import_module("democho.methods.democho")
         finally:
             self._ready.set()
 
-    def start(self, outcomes: Sequence[tuple[Mission, Origin]]) -> list[str]:
-        """Design for each mission in turn, and return the runs' ids."""
+    def plan(self, mission: Mission) -> Plan:
         options = self._options
-        settings = choose_settings(outcomes[0][0], NO_HOOKS, budget=options.budget, device=options.device)
-        noisy = [(mission.replace(noise=options.noise or mission.noise), origin) for mission, origin in outcomes]
+        noisy = mission.replace(noise=options.noise or mission.noise)
+        return make_plan([noisy], budget=options.budget, device=options.device)
+
+    def start(self, outcomes: Sequence[tuple[Plan, Origin]]) -> list[str]:
+        """Design for each plan in turn, and return the runs' ids."""
         with self._lock:
             self._check_room()
-            ids = self._history.create(noisy, settings)
+            ids = self._history.create(outcomes)
             self._launch(ids)
         return ids
 
@@ -119,3 +120,4 @@ class Designs:
         job.state = "designing"
         for progress in run.design(threads=self._options.threads, stop=job.stop.is_set):
             job.progress = progress
+        self._history.compare_outcomes(id)

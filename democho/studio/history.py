@@ -11,10 +11,10 @@ from democho.core.errors import InputError
 from democho.core.files import write_file
 from democho.core.record import Record
 from democho.inputs import controller_file
-from democho.methods.records import Settings
-from democho.mission import Mission
-from democho.runs.folder import PLAN, RESULT, Run
+from democho.runs.folder import PLAN, Run
+from democho.runs.plan import Plan
 from democho.runs.result import Result
+from democho.runs.writing import RESULT
 from democho.studio.drawings import contained_file
 from democho.studio.workspace import Missing, Workspace
 
@@ -39,16 +39,24 @@ class History:
     def ids(self) -> list[str]:
         return [path.parent.name for path in self._workspace.newest_first(FOLDER, f"*/{PLAN}")]
 
-    def create(self, outcomes: Sequence[tuple[Mission, Origin]], settings: Settings) -> list[str]:
+    def create(self, outcomes: Sequence[tuple[Plan, Origin]]) -> list[str]:
         ids = []
         with self._workspace.lock:
-            for mission, origin in outcomes:
-                ids.append(self._workspace.free_name(FOLDER, mission.name[:50] + " with cues" * bool(origin.changes)))
-                Run.create(self._workspace.path(FOLDER, ids[-1]), mission, settings)
+            for plan, origin in outcomes:
+                ids.append(
+                    self._workspace.free_name(FOLDER, plan.mission.name[:36] + " with cues" * bool(origin.changes))
+                )
+                Run.create(self._workspace.path(FOLDER, ids[-1]), plan)
         for id, (_, origin) in zip(ids, outcomes, strict=True):
             noted = origin.model_copy(update={"outcomes": tuple(ids)})
             write_file(self._workspace.path(FOLDER, id, ORIGIN), noted.model_dump_json())
         return ids
+
+    def compare_outcomes(self, id: str) -> None:
+        """Once a design with cues and the one without both have results, the first says how the second did."""
+        with suppress(Missing):  # the other may be in the trash
+            if len(pair := self.origin(id).outcomes) == 2 and (unchanged := self.result(pair[1])):
+                self.open(pair[0]).note_unchanged(unchanged.assessment)
 
     def open(self, id: str) -> Run:
         """A folder may be a stranger's, so no link in it may lead outside the workspace."""

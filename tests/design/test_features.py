@@ -3,12 +3,12 @@ import json
 import numpy as np
 import pytest
 import shapely
-from democho.objective.features.landmarks import LandmarkFeatures
 from design_samples import disc, drawn, patch, small, swarm
 from input_samples import REAL, needs_real_files
 
 from democho import Mission, load_mission
 from democho.core.geometry import nearest_peer
+from democho.objective.features.landmarks import LandmarkFeatures
 from democho.objective.features.published import PublishedFeatures
 from democho.objective.margin import max_margin
 from democho.objective.sketch import Sketch

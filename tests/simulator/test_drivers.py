@@ -8,13 +8,13 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 import shapely
-from democho.objective.features.landmarks import LandmarkFeatures
 from numba import cuda
 from simulator_samples import ATTRACTION, BUSY, CALM, HAS_GPU, PHOTOTAXIS, SIMULATED, STOP, WALK, disc, square
 
 from democho.controller import Controller
 from democho.core.errors import InputError
 from democho.mission import Mission, Noise
+from democho.objective.features.landmarks import LandmarkFeatures
 from democho.objective.sketch import Sketch
 from democho.simulation import Simulator, drivers
 from democho_sim import layout as at

@@ -25,6 +25,8 @@ MOST_MET = 24
 
 
 class FrontSearch(Method):
+    best: StateMachine
+
     def __init__(self, evaluator: Evaluator, settings: Settings, objective: LearnedObjective | None) -> None:
         super().__init__(evaluator, settings, objective)
         assert settings.front
