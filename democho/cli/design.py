@@ -28,6 +28,11 @@ def design(
     start: Annotated[
         str | None, Option("--from", metavar="RUN|CONTROLLER", help="Search on from earlier work, in a new folder.")
     ] = None,
+    modules: Annotated[
+        str | None,
+        Option(metavar="chocolate|extended", help="Stock AutoMoDe runs chocolate, the default. Extended can do more."),
+    ] = None,
+    states: Annotated[int | None, Option(metavar="N", help="The most states in the machine, up to 32.")] = None,
     suggest_cues: Annotated[
         bool, Option("--suggest-cues", help="If robots cannot sense the sketch, add floor patches and a light.")
     ] = False,
@@ -57,6 +62,7 @@ def design(
 
     chosen: dict[str, Any] = {"method": method, "optimizer": optimizer, "iterations": iterations, "front": front}
     chosen |= {"seed": seed, "budget": budget, "device": device, "objective": objective, "start": start}
+    chosen |= {"modules": modules, "states": states}
     if resume:
         if missions or demos or suggest_cues or any(v is not None for v in (rotation, out, profile, *chosen.values())):
             raise InputError(

@@ -14,7 +14,7 @@ from democho.objective.terms import LearnedObjective
 from democho.optimisers import Trial
 from democho.optimisers.interface import search_seeds
 
-SAMPLE = 512  # episodes of random machines, and of the search, in a fit; more move the weights by under a hundredth
+SAMPLE = 256  # episodes of random machines, and of the search, in a fit: plenty for a dozen weights
 RANDOM_SHARE = 0.05  # the most of a budget that the random machines take
 
 

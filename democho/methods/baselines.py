@@ -46,7 +46,7 @@ class Paper(Method):
             if iteration < count:
                 search = self.optimiser(self.left // (count - iteration) - PAPER_RUNS)
                 reward = Metric(lambda episodes, w=weights: features(episodes.snapshots) @ w, sketch.times)  # type: ignore[misc]
-                for _ in self.evaluator.serve([search], reward):
+                for _ in self.evaluator.serve(search, reward):
                     self.best = self.best if iteration else search.best
                     yield self.progress(f"Iteration {iteration + 1} of {count}")
                 controllers.append(search.best)
@@ -76,7 +76,7 @@ class Chocolate(Method):
     def run(self) -> Iterator[Progress]:
         scorer = Scorer(self.evaluator.mission, self.evaluator.hooks.objective)
         search = self.optimiser(self.left)
-        for _ in self.evaluator.serve([search], Metric(scorer, region=scorer.timed_region)):
+        for _ in self.evaluator.serve(search, Metric(scorer, region=scorer.timed_region)):
             self.best = search.best
             if self.evaluator.episodes * CHECKPOINTS >= (len(self.iterations) + 1) * self.settings.budget:
                 self.note()

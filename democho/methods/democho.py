@@ -1,11 +1,13 @@
-"""The default method: learn the objective while searching from several starts, then refine the best under it."""
+"""The default method: start from the repertoire, learn the objective, and search in rounds while they gain."""
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 import numpy as np
 
 from democho.controller import StateMachine
+from democho.methods import repertoire
 from democho.methods.apprenticeship import Apprenticeship
 from democho.methods.archive import Archive
 from democho.methods.evaluator import Measurements
@@ -13,14 +15,17 @@ from democho.methods.records import Progress
 from democho.methods.simplify import simplify
 from democho.optimisers.kinds import kind_of
 
-STARTS = 3  # independent searches, as one may settle on a poor kind of machine
-BUDGET_FOR_A_START = 15_000  # with less, a start does not get far enough to be worth its share
-ITERATIONS = 3  # short searches, each followed by a fit; the weights hardly move after that
-# Shares of the budget. What they leave goes to a final among the best of all the starts.
-LEARNING, SEARCHING, SIMPLIFYING = 0.1, 0.62, 0.06
-STEPS_BETWEEN_LEADERS = 12  # finding the leader costs as much as a small batch
-TRIALS_FOR_AN_ELITE, MOST_ELITES = 40, 32  # elites run again first, which should take a tenth of a search at most
-LEADERS_IN_A_FIT = 4  # of each start
+ITERATIONS = 1  # rounds that a new fit follows; the repertoire's best are so good that more hardly move the weights
+ROUNDS_IN_A_BUDGET = 18  # so a larger budget buys longer rounds, and with them more patience
+LEAST_ROUND = 600  # trials, below which a round gets too few generations to gain anything
+LEAST_GAIN = 0.004  # of the score, for another round: about a tenth of a robot in twenty
+SCREENING = 0.2  # the most of a budget that the repertoire takes
+FINAL, SIMPLIFYING = 0.2, 0.3  # of a round's trials
+FINALISTS = 9
+STRANGERS = 48  # random machines tried beside the repertoire, for a mission unlike any that it came from
+TRIALS_FOR_AN_ELITE = 120  # elites run again first, which should be a small part of a round
+LEADERS_IN_A_FIT = 12
+RUNGS, KEPT = 3, 1 / 3  # of successive halving
 
 
 class Democho(Apprenticeship):
@@ -28,55 +33,71 @@ class Democho(Apprenticeship):
 
     @staticmethod
     def least_budget(iterations: int, least_search: int) -> int:
-        return math.ceil(iterations * least_search / LEARNING)
+        return 2 * (iterations + 1) * least_search
 
     def run(self) -> Iterator[Progress]:
-        budget, kind = self.left, kind_of(self.settings.optimizer)
-        learning = max(int(LEARNING * budget), kind.least_budget)
-        searches = learning // kind.least_budget
-        iterations = min(self.settings.iterations or ITERATIONS, searches)
-        count = min(STARTS, searches // iterations, math.ceil(budget / BUDGET_FOR_A_START))
-        starts = [Archive() for _ in range(count if kind.side_by_side else 1)]
-
+        self._archive, iterations = Archive(), self.settings.iterations or ITERATIONS
+        size = min(self.round_size(), self.left // (2 * (iterations + 1)))
+        reserve = int((FINAL + SIMPLIFYING) * size)
         self.fit_to_random_machines()
-        for _ in range(iterations):
-            yield from self._search("Learning what matters", starts, learning // iterations)
-            self.refit(self._leading_episodes(starts))
-        # Whatever the budget, it keeps enough for one search under the last weights.
-        spare = self.left - int(SIMPLIFYING * budget) - kind.least_budget
-        yield from self._search("Matching the sketch", starts, min(int(SEARCHING * budget), spare))
-        self.refit(self._leading_episodes(starts))
-        yield from self._search("Refining the best", [Archive.pooled(starts)], self.left - int(SIMPLIFYING * budget))
+        yield self.progress("Trying known machines")
+        drawn = [self.space.sample(self.random) for _ in range(STRANGERS)]
+        known = [*self.start, *self.known_machines(), *drawn][: int(SCREENING * self.left / RUNGS)]
+        self._halve(known, RUNGS * len(known))
+        self._refit()
+        for number in count(1):
+            before = self.best
+            yield from self._search(
+                "Learning what matters" if number <= iterations else "Improving", min(size, self.left - reserve)
+            )
+            if number <= iterations:
+                self._refit()
+            elif self.has_stalled(before) or self.left - reserve < kind_of(self.settings.optimizer).least_budget:
+                break
+        yield self.progress("Choosing the best")
+        self._halve([*self.start, *self.leaders(FINALISTS)], int(FINAL * size))
         yield self.progress("Simplifying")
-        self.best = simplify(self.best, self.left, self._evaluate, self.settings.depth)
+        self.best = simplify(self.best, min(self.left, int(SIMPLIFYING * size)), self._evaluate, self.settings.depth)
         yield self.progress("Done")
 
-    def _evaluate(self, controllers: Sequence[StateMachine], seeds: int) -> Measurements:
-        return self.score(self.evaluator.measure(self.trials(controllers, seeds), *self.metrics))
+    def known_machines(self) -> Sequence[StateMachine]:
+        return repertoire.variants(self.space)
 
-    def _search(self, stage: str, starts: list[Archive], budget: int) -> Iterator[Progress]:
-        """One search for each start, side by side, from the best that the start has seen under the present weights."""
-        each = budget // len(starts)
-        if each < kind_of(self.settings.optimizer).least_budget:
-            return
-        searches = [self.optimiser(each, self._elites(start, each), among=len(starts)) for start in starts]
-        for step, batches in enumerate(self.evaluator.serve(searches, *self.metrics, score=self.score)):
-            for start, search, (trials, measurements) in zip(starts, searches, batches, strict=True):
-                start.add(trials, measurements)
-                start.winner = search.best
-            if step % STEPS_BETWEEN_LEADERS == 2:
-                self._update_best(starts, self.best)
+    def round_size(self) -> int:
+        return max(self.left // ROUNDS_IN_A_BUDGET, LEAST_ROUND)
+
+    def has_stalled(self, before: StateMachine) -> bool:
+        return self._mean(self.best) - self._mean(before) < LEAST_GAIN
+
+    def _search(self, stage: str, budget: int) -> Iterator[Progress]:
+        """One round, from the best that have been seen under the present weights."""
+        elites = self.leaders(math.ceil(budget / TRIALS_FOR_AN_ELITE / self.settings.depth))
+        for trials, measurements in self.evaluator.serve(
+            self.optimiser(budget, elites), *self.metrics, score=self.score
+        ):
+            self._archive.add(trials, measurements)
             yield self.progress(stage)
-        self._update_best(starts)
+        self.best = self.leaders(1)[0]
 
-    def _elites(self, start: Archive, budget: int) -> tuple[StateMachine, ...]:
-        count = min(MOST_ELITES, math.ceil(budget // TRIALS_FOR_AN_ELITE / self.settings.depth))
-        return start.leaders(self.score, count) if start.winner else ()
+    def _halve(self, candidates: Sequence[StateMachine], budget: int) -> None:
+        """Successive halving: each rung spends as much on fewer candidates. The last one left becomes the best."""
+        alive = list(dict.fromkeys(candidates))
+        for _ in range(RUNGS):
+            self._evaluate(alive, max(1, budget // RUNGS // len(alive)))
+            alive = self._archive.ranked(alive, self.score)[: math.ceil(KEPT * len(alive))]
+        self.best = alive[0]
 
-    def _leading_episodes(self, starts: list[Archive]) -> Measurements:
-        return np.concatenate([s.of(c) for s in starts for c in s.leaders(self.score, LEADERS_IN_A_FIT)])
+    def _refit(self) -> None:
+        self.refit(np.concatenate(list(map(self._archive.of, self.leaders(LEADERS_IN_A_FIT)))))
+        self.best = self.leaders(1)[0]
 
-    def _update_best(self, starts: list[Archive], *rivals: StateMachine) -> None:
-        """The winner with the highest mean score, unless a rival has a higher one."""
-        known = [(c, start.of(c)) for start in starts for c in (*rivals, start.winner) if c and c in start]
-        self.best = max(known, key=lambda pair: self.score(pair[1]).mean(), default=(self.best,))[0]
+    def _evaluate(self, controllers: Sequence[StateMachine], seeds: int) -> Measurements:
+        trials = self.trials(controllers, seeds)
+        self._archive.add(trials, measurements := self.evaluator.measure(trials, *self.metrics))
+        return self.score(measurements)
+
+    def leaders(self, count: int) -> tuple[StateMachine, ...]:
+        return self._archive.leaders(self.score, count)
+
+    def _mean(self, controller: StateMachine) -> float:
+        return float(self.score(self._archive.of(controller)).mean())

@@ -94,15 +94,12 @@ class Evaluator:
 
     def serve(
         self,
-        optimisers: Sequence[Optimiser],
+        optimiser: Optimiser,
         *metrics: Metric,
         score: Callable[[Measurements], NDArray[np.floating]] = lambda measurements: measurements[:, 0],
-    ) -> Iterator[list[tuple[Sequence[Trial], Measurements]]]:
-        """Run optimisers to their end side by side, which makes wide batches. Yields what each batch read for each."""
-        while any(batches := [optimiser.ask() for optimiser in optimisers]):
-            measurements = self.measure([trial for batch in batches for trial in batch], *metrics)
-            shares = np.split(measurements, np.cumsum([len(batch) for batch in batches])[:-1])
-            for optimiser, share in zip(optimisers, shares, strict=True):
-                if len(share):
-                    optimiser.tell(score(share))
-            yield list(zip(batches, shares, strict=True))
+    ) -> Iterator[tuple[Sequence[Trial], Measurements]]:
+        """Run an optimiser to its end. Yields each batch, and what was measured of it."""
+        while trials := optimiser.ask():
+            measurements = self.measure(trials, *metrics)
+            optimiser.tell(score(measurements))
+            yield trials, measurements

@@ -24,10 +24,10 @@ class Method:
         self.evaluator = evaluator
         self.settings = settings
         self.random = Random(settings.seed)
-        self.space = space_for([sketch.mission for sketch in evaluator.sketches])
+        self.space = space_for([sketch.mission for sketch in evaluator.sketches], settings)
         self.objective = objective  # for the methods that learn one
-        self._start = (StateMachine.parse(settings.start),) if settings.start else ()
-        self.best: Controller = self._start[0] if self._start else self.space.sample(self.random)
+        self.start = (StateMachine.parse(settings.start),) if settings.start else ()
+        self.best: Controller = self.start[0] if self.start else self.space.sample(self.random)
         self.iterations: list[Iteration] = []
 
     @staticmethod
@@ -62,14 +62,13 @@ class Method:
             self.objective,
         )
 
-    def optimiser(self, budget: int, elites: Sequence[StateMachine] = (), among: int = 1) -> Optimiser:
-        """A fresh search, one of `among` that run side by side. The user's own start is an elite in every one."""
-        width = self.settings.width // among
+    def optimiser(self, budget: int, elites: Sequence[StateMachine] = ()) -> Optimiser:
+        """A fresh search, in which the user's own start is always an elite."""
         search = Search(
             self.space,
             budget,
             self.random.getrandbits(31),
-            tuple(dict.fromkeys([*elites, *self._start])),
+            tuple(dict.fromkeys([*elites, *self.start])),
             width,
             self.settings.depth,
         )

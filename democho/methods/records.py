@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from democho.controller import Controller
-from democho.core.limits import LEAST_BUDGET, MOST_BUDGET
+from democho.core.limits import LEAST_BUDGET, MOST_BUDGET, STATES
 from democho.core.record import Record
 from democho.objective.features.interface import LandmarkWeights
 from democho.objective.terms import LearnedObjective
@@ -25,6 +25,8 @@ class Settings(Record):
     device: str = "cpu"
     front: Literal["stages", "robustness"] | None = None  # what NSGA-II trades off, after the design
     hooks: str | None = None  # the label of the user's own functions
+    modules: Literal["chocolate", "extended"] = "chocolate"
+    states: int | None = Field(default=None, ge=1, le=STATES)  # the most in a machine; by default, the module set's own
     start: str | None = None  # a controller to search on from, as an fsm-config string
     given_objective: bool | None = None  # whether the user gave the objective, whose weights then stay as they are
 

@@ -149,6 +149,8 @@ def _check_earlier_work(settings: Settings) -> None:
     entry = entry_of(settings.method)
     if settings.given_objective and not entry.reads:
         raise InputError(f"The method {settings.method!r} has an objective of its own kind. Leave out --objective.")
+    if (settings.modules != "chocolate" or settings.states) and not entry.searches:
+        raise InputError(f"The method {settings.method!r} learns a policy. Leave out --modules and --states.")
     if settings.start and not entry.searches:
         raise InputError(f"The method {settings.method!r} learns a policy, and cannot start from a state machine.")
 

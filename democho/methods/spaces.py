@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from democho.controller import CHOCOLATE, Controller, Module, StateMachine
 from democho.core.errors import InputError
+from democho.methods.records import Settings
 from democho.mission import Mission
 from democho.optimisers import Space
 from democho.optimisers.space import legal
 
 
-def space_for(missions: Sequence[Mission]) -> Space:
+def space_for(missions: Sequence[Mission], settings: Settings) -> Space:
     """With every module that is worth trying in any of them."""
     useful = {module for space in map(Space.of, missions) for module in (*space.behaviours, *space.conditions)}
     return Space(
@@ -18,7 +19,7 @@ def space_for(missions: Sequence[Mission]) -> Space:
     )
 
 
-def as_start(controller: Controller) -> str:
+def as_start(controller: Controller, settings: Settings) -> str:
     """The fsm-config string of the nearest machine that a search may try."""
     if not isinstance(controller, StateMachine):
         raise InputError("A search starts from a state machine, and this is a learned policy.")

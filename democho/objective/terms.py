@@ -31,7 +31,7 @@ EVEN_SPREAD = "even spread"
 SHARES = (*FLOORS, OWN_GROUP, EVEN_SPREAD)
 LANDMARKS = (*SHARES, LIGHT, WALLS, DRAWN_PLACE, NEAREST_ROBOT, OWN_CENTRE)
 # Shares of the time until a goal is due. They crowd towards the end, and staying beats passing through.
-MOMENTS = (0.3, 0.6, 0.8, 0.9, 1.0)
+MOMENTS = (0.4, 0.8, 0.9, 0.95, 1.0)
 MOST_GOALS, MOST_TERMS = 256, 64
 
 Amount = Annotated[float, Field(ge=0, le=1000)]

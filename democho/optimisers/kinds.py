@@ -14,7 +14,6 @@ class Kind:
     factory: str  # module:name, imported on use
     requirement: str | None = None  # module:function, which raises InputError if something has to be installed
     least_budget: int = 200  # of one search
-    side_by_side: bool = True  # whether many searches at once are cheap
 
     def load(self) -> OptimiserFactory:
         return resolve_name(self.factory)
@@ -26,7 +25,7 @@ class Kind:
 
 KINDS = {
     "race": Kind("democho.optimisers.race:IteratedRace"),
-    "irace": Kind("democho.optimisers.irace:Irace", "democho.optimisers.irace:require", side_by_side=False),
+    "irace": Kind("democho.optimisers.irace:Irace", "democho.optimisers.irace:require"),
     "pymoo": Kind("democho.optimisers.genetic:Evolution"),
 }
 

@@ -35,6 +35,8 @@ def design(
     objective: OwnObjective | LearnedObjective | str | Path | None = None,
     landmarks: OwnLandmarks | None = None,
     start: Controller | str | Path | None = None,
+    modules: str | None = None,
+    states: int | None = None,
     suggest_cues: bool = False,
     front: str | None = None,
     iterations: int | None = None,
@@ -54,7 +56,7 @@ def design(
     own = objective if callable(objective) else None
     hooks = Hooks(own, landmarks, optimizer if callable(optimizer) else None)
     chosen = {"seed": seed, "budget": budget, "method": method, "optimizer": optimizer, "device": device}
-    chosen |= {"front": front, "iterations": iterations}
+    chosen |= {"front": front, "iterations": iterations, "modules": modules, "states": states}
     given = None if callable(objective) else objective
     plan = plan_design(missions, hooks, given, start, lambda _: demonstrations, profile, **chosen)
     cued = offer.plan if suggest_cues and (offer := offer_cues(plan)) else None
@@ -80,6 +82,7 @@ def plan_design(
     if not missions and isinstance(start, str | Path) and "--nstates" not in str(start) and Path(start, PLAN).is_file():
         earlier = Run.open(start).plan
         missions, objective = earlier.missions, objective or earlier.objective
+        settings |= {name: settings.get(name) or getattr(earlier.settings, name) for name in ("modules", "states")}
     if not missions:
         raise InputError("Name a mission, as in `democho design aac`. `democho missions` lists the shipped ones.")
     if (drawn := demonstrations(missions[0])) is not None:

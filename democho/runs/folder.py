@@ -110,7 +110,7 @@ class Run:
         if best := self.controller:
             out.adopt({best.file_name: f"{best}\n"})
             if best.fsm_config:
-                self.settings = self.settings.model_copy(update={"start": as_start(best)})
+                self.settings = self.settings.model_copy(update={"start": as_start(best, self.settings)})
         renewed = {"settings": self.settings, "versions": versions(self.settings.device)}
         self.plan = Plan.model_validate({name: value for name, value in self.plan if name != "format"} | renewed)
         write_file(self.folder / PLAN, self.plan.model_dump_json())

@@ -55,8 +55,10 @@ def make_plan(
         check_mission(mission)
         if objective:
             goals_in(objective, Landmarks(Sketch(mission.replace(demonstrations=()), hooks.landmarks)))
-    given |= {"start": start and as_start(start), "given_objective": objective and True}
-    settings = choose_settings(missions[0], hooks, missions[1:], **given)
+    settings = choose_settings(missions[0], hooks, missions[1:], given_objective=objective and True, **given)
+    if start:
+        settings = settings.model_copy(update={"start": as_start(start, settings)})
+        check_settings(missions, settings, hooks)
     first, *others = missions
     return Plan(
         settings=settings, versions=versions(settings.device), mission=first, others=tuple(others), objective=objective

@@ -1,0 +1,88 @@
+"""Add to the repertoire: design for generated missions, each from all that the earlier ones have found.
+
+python scripts/build_repertoire.py SEED... [--kinds KIND ...] [--budget EPISODES] [--modules chocolate|extended]
+
+Each seed gives one mission of every kind. A kind keeps the leaders of its latest missions.
+"""
+
+import argparse
+import gc
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from generated_missions import KINDS, generate
+
+from democho.assessment import Judge
+from democho.controller import StateMachine
+from democho.methods import repertoire
+from democho.methods.democho import Democho
+from democho.methods.evaluator import Evaluator
+from democho.methods.registry import choose_settings
+from democho.objective.reading import read_objective
+from democho.optimisers.niches import niche_of
+
+LEADERS = 3  # of one design, each made of other behaviours
+KEPT = 9  # for a kind and a module set
+FIRST_SEED = 10_000  # benchmarks draw their missions from seeds below this
+HEADING = "# Written by scripts/build_repertoire.py. Above each machine are the modules and the kind of mission that it is from."
+Shelves = dict[str, list[StateMachine]]
+
+
+class Thorough(Democho):
+    """It spends its whole budget in a few long rounds, and starts from the repertoire as it stands."""
+
+    def known_machines(self) -> Sequence[StateMachine]:
+        repertoire.shipped.cache_clear()
+        return super().known_machines()
+
+    def round_size(self) -> int:
+        return self.left // 4
+
+    def has_stalled(self, before: StateMachine) -> bool:
+        return False
+
+
+def leaders(kind: str, seed: int, budget: int, modules: str) -> list[StateMachine]:
+    mission = generate(kind, FIRST_SEED + 100 * seed + list(KINDS).index(kind))
+    judge, settings = Judge(mission), choose_settings(mission, seed=seed, budget=budget, modules=modules)
+    method = Thorough(Evaluator([judge]), settings, read_objective([judge.sketch]))
+    for _ in method.run():
+        pass
+    found: dict[object, StateMachine] = {}
+    for machine in method.best, *method.leaders(10 * LEADERS):
+        found.setdefault(niche_of(machine), machine)
+    return list(found.values())[:LEADERS]
+
+
+def read() -> Shelves:
+    shelves: Shelves = {}
+    lines = repertoire.FILE.read_text().splitlines()[1:]
+    for label, machine in zip(lines[::2], lines[1::2], strict=True):
+        shelves.setdefault(label.removeprefix("# "), []).append(StateMachine.parse(machine))
+    return shelves
+
+
+def write(shelves: Shelves) -> None:
+    """The kinds take turns, as a small budget tries only the first machines."""
+    rows = zip_longest(*([f"# {label}\n{machine}" for machine in shelf] for label, shelf in shelves.items()))
+    repertoire.FILE.write_text("\n".join([HEADING, *(entry for row in rows for entry in row if entry)]) + "\n")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("seeds", nargs="+", type=int)
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
+    parser.add_argument("--budget", type=int, default=12_000)
+    parser.add_argument("--modules", default="chocolate")
+    options = parser.parse_args()
+    gc.set_threshold(100_000)
+    for seed in options.seeds:
+        for kind in options.kinds:
+            found, shelves, label = (
+                leaders(kind, seed, options.budget, options.modules),
+                read(),
+                f"{options.modules}, {kind}",
+            )
+            shelves[label] = list(dict.fromkeys([*found, *shelves.get(label, [])]))[:KEPT]
+            write(shelves)
+            print(seed, kind, found[0], flush=True)
