@@ -24,7 +24,7 @@ from democho.optimisers.niches import niche_of
 LEADERS = 3  # of one design, each made of other behaviours
 KEPT = 9  # for a kind and a module set
 FIRST_SEED = 10_000  # benchmarks draw their missions from seeds below this
-HEADING = "# Written by scripts/build_repertoire.py. Above each machine are the modules and the kind of mission that it is from."
+HEADING = "# Written by scripts/build_repertoire.py. Each comment gives the modules and the kind of mission."
 Shelves = dict[str, list[StateMachine]]
 
 

@@ -69,7 +69,7 @@ class Method:
             budget,
             self.random.getrandbits(31),
             tuple(dict.fromkeys([*elites, *self.start])),
-            width,
+            self.settings.width,
             self.settings.depth,
         )
         if own := self.evaluator.hooks.optimizer:

@@ -20,7 +20,7 @@ def shipped() -> tuple[StateMachine, ...]:
 
 
 def variants(space: Space, machines: Iterable[StateMachine] | None = None) -> list[StateMachine]:
-    """Each machine with black and white either way round, and the light sought or shunned, as far as the space allows."""
+    """Those in the space, with black and white either way round and the light sought or shunned."""
     found = (
         _variant(machine, colours, ways, space)
         for machine in (shipped() if machines is None else machines)
