@@ -11,8 +11,9 @@ from democho.core import limits
 from democho.core.errors import InputError
 from democho.core.validation import build
 from democho.inputs.images import flatten, open_image
+from democho.inputs.ink import find_ink
 from democho.inputs.input_file import InputFile
-from democho.inputs.registration import Frame, Ink, Mask, find_ink
+from democho.inputs.raster import ALL_NEIGHBOURS, Frame, Ink, Mask
 from democho.inputs.writing import Blob, find_writing
 from democho.mission import Demonstration, Mission
 from democho.mission.checks import Marks
@@ -22,7 +23,6 @@ from democho_sim import ROBOT_RADIUS
 LONGEST_SIDE = 2000  # pixels; enough for a template that fills a third of a photograph
 DOT_METRES, DOT_SHARE = 0.16, 0.03  # a dot is no wider than this, or than this share of the picture
 STRAY, SPECK = 2, 4  # pixels across: what is never a mark, and what is one only if nothing larger is drawn
-ALL_NEIGHBOURS = np.ones((3, 3))
 
 
 def read_picture(file: InputFile, mission: Mission, rotation: float | None = None) -> Demonstration:

@@ -1,212 +1,156 @@
-"""Find the arena in a picture, and tell the ink from the floor."""
+"""Find the template in a picture, by its markers or its edges, and straighten it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from PIL import Image
-from scipy import ndimage
 
-from democho.core.errors import InputError
-from democho.figures.template import BLACK, GREY, SURROUND, WHITE, draw_template
+from democho.figures.template import MARKERS, draw_view, marker_corners
+from democho.inputs.raster import Bounds, Frame, Levels, Mask, chroma_of, highest, lowest
 from democho.mission import Mission
-from democho.mission.view import light_spots, view_bounds
+from democho.mission.view import view_bounds
 
-Mask = NDArray[np.bool_]
-Levels = NDArray[np.int16]
-Bounds = tuple[float, float, float, float]
+Picture = NDArray[np.uint8]  # rows, columns, and red, green and blue
+Corners = NDArray[np.float64]  # columns and rows from the picture's top left corner
 
-QUARTER_TURNS = (0, 90, 180, 270)
-COMPARED_PIXELS = 300  # along the longer side, when asking whether a picture shows the arena
-OUTLINE_CONTRAST = 30
-FAINT, CLEAR = 25, 45  # levels out of 255: what may be ink, and what surely is
-
-
-@dataclass(frozen=True)
-class Frame:
-    """A raster over part of the plane, with its first row at the top."""
-
-    bounds: Bounds
-    size: tuple[int, int]  # columns, rows
-
-    @classmethod
-    def over(cls, bounds: Bounds, pixels: int) -> "Frame":
-        width, height = bounds[2] - bounds[0], bounds[3] - bounds[1]
-        columns, rows = (max(round(pixels * span / max(width, height)), 1) for span in (width, height))
-        return cls(bounds, (columns, rows))
-
-    @property
-    def pixel(self) -> float:
-        return (self.bounds[2] - self.bounds[0]) / self.size[0]
-
-    def metres(self, rows: NDArray, columns: NDArray) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The x and y of the centres of pixels."""
-        left, bottom, right, top = self.bounds
-        return left + (columns + 0.5) * (right - left) / self.size[0], top - (rows + 0.5) * (top - bottom) / self.size[
-            1
-        ]
-
-    def covered_by(self, geometry: shapely.Geometry) -> Mask:
-        shapely.prepare(geometry)
-        return shapely.intersects_xy(geometry, *self.metres(*np.ogrid[: self.size[1], : self.size[0]]))
+# Each as a share of the lightest level nearby, so that shadows do not matter.
+WALL_SHADE, SURROUND_SHADE = 0.8, 0.955
+BLURRED_WALL_SHADE = 0.85  # between the wall's line, when blurred, and the grey floor at 0.9
+WALL_SEEN = 0.95  # the share of the walls that has to be in place
+MARKED_SLACK, UNMARKED_SLACK = 7, 3  # pixels of 1,000 that the walls may be out by; paper is never quite flat
+MOST_TILT = 25  # degrees, without markers
+OUTLINES = 6  # tried, from the largest: the desk, the paper and the template come before the wall
 
 
-class Ink(NamedTuple):
-    mask: Mask
-    frame: Frame
+class View:
+    """What the template of a mission shows between its markers."""
+
+    def __init__(self, mission: Mission) -> None:
+        self.image = draw_view(mission)
+        self.levels = np.asarray(self.image, np.float32)
+        self.frame = Frame(view_bounds(mission), self.image.size)
+        self.arena = mission.arena.geometry
+        self.inside = self.frame.covered_by(self.arena)
+        inner = shapely.union_all([wall.geometry for wall in mission.walls]).boundary
+        visible = lowest(self.levels, 1) < WALL_SHADE * highest(self.levels, 5)
+        lines = (self._along(line) for line in (self.arena.boundary, inner) if line)
+        self.walls = [line & visible & (self.levels < WALL_SHADE * 255) for line in lines]
+
+    def _along(self, line: shapely.Geometry) -> Mask:
+        mask = np.zeros(self.levels.shape, np.uint8)
+        for part in shapely.get_parts(line):
+            pixels = np.array([self.frame.pixels((x, y, x, y))[:2] for x, y in part.coords])
+            cv2.polylines(mask, [pixels.astype(np.int32)], False, 1)
+        return mask > 0
 
 
-def find_ink(picture: Image.Image, mission: Mission, rotation: float | None) -> Ink:
-    """`picture` is the mission's template with ink on it, or any view from above with marks in colour."""
-    template = draw_template(mission)
-    if found := _upright(picture, rotation, lambda turned: _as_template(turned, template, mission)):
-        frame = Frame(view_bounds(mission), template.size)
-        return Ink(_template_ink(found, template, frame.covered_by(mission.arena.geometry)), frame)
-    if found := _upright(picture, rotation, lambda turned: _as_top_view(turned, template, mission)):
-        frame = Frame.over(mission.arena.geometry.bounds, max(template.size))
-        return Ink(_top_view_ink(found, frame, mission), frame)
-    turned = "" if rotation is None else f", turned by {rotation:g}° counter-clockwise"
-    raise InputError(
-        f"the picture does not show this mission's walls and floor{turned}. Draw in black or a colour on the picture "
-        "from `democho template`. In any other view from above, the marks have to be in colour "
-        "and the whole wall in sight; if it is turned by other than quarter turns, give --rotation."
-    )
+class Straightened(NamedTuple):
+    """A picture, pixel for pixel over the view."""
+
+    colours: Levels
+    seen: Mask  # what the picture was not cropped short of
+    slack: int  # pixels by which its lines may be out of place, or blurred
 
 
-def _upright(
-    picture: Image.Image, rotation: float | None, recognise: Callable[[Image.Image], Image.Image | None]
-) -> Image.Image | None:
-    """The recognised part, turned back. With no rotation given, the floor has to settle it."""
-    matches = {}
-    for angle in QUARTER_TURNS if rotation is None else (rotation,):
-        turned = picture.rotate(-angle, Image.Resampling.BILINEAR, expand=True, fillcolor=(_background(picture),) * 3)
-        if part := recognise(turned):
-            if angle == 0:
-                return part
-            matches[angle] = part
-    if len(matches) > 1:
-        angles = " or ".join(f"{angle}°" for angle in matches)
-        raise InputError(f"the picture is turned by {angles} counter-clockwise. Say which with --rotation.")
-    return next(iter(matches.values()), None)
+def find_markers(picture: Picture) -> dict[int, Corners]:
+    """The corners of each of the template's markers that is in sight, by its number."""
+    settings = cv2.aruco.DetectorParameters()
+    settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
+    settings.adaptiveThreshWinSizeMin, settings.adaptiveThreshWinSizeMax = 11, 51  # the defaults miss blurred ones
+    settings.adaptiveThreshWinSizeStep = 20
+    settings.perspectiveRemovePixelPerCell, settings.perspectiveRemoveIgnoredMarginPerCell = 10, 0.3
+    settings.minMarkerDistanceRate = 0.03  # or the edge of the paper, on a dark desk, hides the marker beside it
+    corners, numbers, _ = cv2.aruco.ArucoDetector(MARKERS, settings).detectMarkers(picture)
+    found = zip(np.ravel(numbers).tolist() if corners else [], corners, strict=True)
+    return {number: np.reshape(marker, (4, 2)) + 0.5 for number, marker in found if number < 4}
 
 
-def _background(picture: Image.Image) -> int:
-    grey = np.asarray(picture.convert("L"))
-    return int(np.median(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])))
+def turn_of(marker: Corners) -> float:
+    """Degrees counter-clockwise."""
+    across, down = marker[1] + marker[2] - marker[0] - marker[3]
+    return round(-math.degrees(math.atan2(down, across)) / 90) * 90 % 360
 
 
-def _levels(picture: Image.Image, size: tuple[int, int]) -> tuple[Levels, Levels]:
-    """How light each pixel is, and how far from grey."""
-    scaled = picture.resize(size, Image.Resampling.BILINEAR).convert("RGB")
-    red, green, blue = (np.asarray(band, np.int16) for band in scaled.split())
-    chroma = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
-    return np.asarray(scaled.convert("L"), np.int16), chroma
+def by_markers(picture: Picture, markers: dict[int, Corners], view: View) -> Straightened | None:
+    known = marker_corners(view.frame.size)[list(markers)].reshape(-1, 2)
+    return _straighten(picture, np.concatenate(list(markers.values())), known, view, MARKED_SLACK)
 
 
-def _largest_thing(picture: Image.Image, contrast: int = OUTLINE_CONTRAST) -> tuple[int, int, int, int]:
-    """The box around the widest connected thing that stands out from the picture's background."""
-    standing_out = np.abs(np.asarray(picture.convert("L"), np.int16) - _background(picture)) > contrast
-    # A thin outline breaks up where it is slanted, so near pieces count as one.
-    labels = ndimage.label(ndimage.maximum_filter(standing_out, 5))[0] * standing_out
-    boxes = [(columns.start, rows.start, columns.stop, rows.stop) for rows, columns in ndimage.find_objects(labels)]
-    return max(boxes, key=lambda box: (box[2] - box[0]) * (box[3] - box[1]), default=(0, 0, *picture.size))
+def by_edges(picture: Picture, view: View) -> Iterator[Straightened]:
+    """Each way in which a nearly upright picture without markers may hold the view, likeliest first."""
+    whole = _corners((0, 0, *view.frame.size))
+    if found := _straighten(picture, _corners((0, 0, *picture.shape[1::-1])), whole, view, 0):
+        yield found
+    for seen, known in _edges(picture, view):
+        found = _straighten(picture, seen, known, view, UNMARKED_SLACK)
+        if found and not _is_ink(found, view.walls[0]):
+            yield found
 
 
-def _has_a_blot(differs: Mask) -> bool:
-    """Is there more than the fringes that resizing and compression leave along edges?"""
-    return bool(ndimage.minimum_filter(differs, 5, mode="constant").any())
+def _edges(picture: Picture, view: View) -> Iterator[tuple[Corners, Corners]]:
+    """What may be the corners of the view, or of the box around the wall, each with where the view has them."""
+    grey = cv2.GaussianBlur(np.minimum.reduce(cv2.split(picture)).astype(np.float32), (0, 0), 0.8)
+    lightest = highest(grey, 4)
+    for edge in _outlines(grey < SURROUND_SHADE * lightest):
+        if (corners := _as_sheet(edge)) is not None:
+            yield corners, _corners((0, 0, *view.frame.size))
+    box = _corners(view.frame.pixels(view.arena.buffer(1.5 * view.frame.pixel).bounds))  # half the line's width
+    # Against the first, a black patch continues the wall. Against the second, the edge of a shadow does not.
+    for paper in lightest, lowest(lightest, 4):
+        for wall in _outlines(grey < WALL_SHADE * paper):
+            yield _corners((*wall.min(axis=0), *wall.max(axis=0) + 1)), box
 
 
-def _crops(picture: Image.Image, template: Image.Image) -> Iterator[Image.Image]:
-    """What the template would be if the picture is all of it, holds it on a larger canvas, or was cropped from it."""
-    yield picture
-    yield picture.crop(_largest_thing(picture, 12))
-    seen, known = (np.reshape(_largest_thing(image), (2, 2)) for image in (picture, template))
-    scale = (seen[1] - seen[0]) / (known[1] - known[0])
-    if 0.1 < scale.min() <= scale.max() < 4:
-        canvas = Image.new("RGB", np.round(scale * template.size).astype(int).tolist(), (SURROUND,) * 3)
-        canvas.paste(picture, np.round(scale * known[0] - seen[0]).astype(int).tolist())
-        yield canvas
+def _is_ink(found: Straightened, wall: Mask) -> bool:
+    """A shape drawn on a blank page may have the outline of the arena, but not the grey of its wall."""
+    shades = (lowest(found.colours, found.slack) / np.maximum(highest(found.colours, 30), 1))[wall]
+    return bool(np.median(shades) < 0.25 or np.median(chroma_of(shades)) > 0.15)
 
 
-def _as_template(picture: Image.Image, template: Image.Image, mission: Mission) -> Image.Image | None:
-    frame = Frame.over(view_bounds(mission), COMPARED_PIXELS)
-    expected, _ = _levels(template, frame.size)
-    inside = frame.covered_by(mission.arena.geometry)
-    wall = ndimage.maximum_filter(inside, 3) & ndimage.maximum_filter(~inside, 3)
-    for crop in _crops(picture, template):
-        grey, chroma = _levels(crop, frame.size)
-        difference, neutral = np.abs(grey - expected), chroma < 12
-        # The wall's line pins the picture down: a crop of even a few pixels moves it.
-        bare_wall = wall & neutral & (ndimage.minimum_filter(grey, 5) > BLACK - 12)
-        in_place = np.sum(difference[bare_wall] > FAINT) <= 0.1 * bare_wall.sum()
-        floor_like = np.any([np.abs(grey - tone) <= 6 for tone in (BLACK, GREY, SURROUND, WHITE)], axis=0)
-        another_floor = _has_a_blot(inside & neutral & floor_like & (difference > 12))
-        if in_place and np.mean(difference[~inside & ~wall] > 12) < 0.2 and not another_floor:
-            return crop
+def _corners(box: Bounds) -> Corners:
+    left, top, right, bottom = box
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
+
+
+def _outlines(mask: Mask) -> list[NDArray[np.int32]]:
+    outlines = cv2.findContours(lowest(highest(mask, 1), 1).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
+    largest = sorted(outlines, key=lambda outline: -math.prod(cv2.boundingRect(outline)[2:]))[:OUTLINES]
+    return [outline.reshape(-1, 2) for outline in largest if min(cv2.boundingRect(outline)[2:]) > 10]
+
+
+def _as_sheet(outline: NDArray[np.int32]) -> Corners | None:
+    """Its four corners, clockwise from the top left, if it has four and it is plain which is the top."""
+    hull = cv2.convexHull(outline)
+    if len(hull) < 4:
+        return None
+    corners = cv2.approxPolyN(hull.astype(np.float32), 4).reshape(-1, 2) + 0.5
+    if len(corners) != 4 or cv2.contourArea(corners) > 1.03 * cv2.contourArea(hull):
+        return None
+    across, down = (corners - corners.mean(axis=0)).T
+    corners = corners[np.argsort(np.arctan2(down, across))]
+    rightwards = np.roll(corners, -1, axis=0) - corners
+    level = rightwards[:, 0] / np.hypot(*rightwards.T)
+    return np.roll(corners, -level.argmax(), axis=0) if level.max() > math.cos(math.radians(MOST_TILT)) else None
+
+
+def _straighten(picture: Picture, seen: Corners, known: Corners, view: View, most_slack: int) -> Straightened | None:
+    """None unless the walls are then where the view has them."""
+    scale = math.sqrt(cv2.contourArea(cv2.convexHull(np.float32(seen))) / shapely.multipoints(known).convex_hull.area)
+    homography = cv2.findHomography(np.float32(seen) - 0.5, np.float32(known) - 0.5)[0]
+    if homography is None or scale < 0.15:  # the wall's line would be under half a pixel wide
+        return None
+    colours = cv2.warpPerspective(picture, homography, view.frame.size, borderMode=cv2.BORDER_REPLICATE)
+    in_sight = cv2.warpPerspective(np.ones(picture.shape[:2], np.uint8), homography, view.frame.size) > 0
+    darkest = np.minimum.reduce(cv2.split(colours))
+    paper = highest(darkest, 30)  # from far enough to be beside a stroke that covers the wall
+    for slack in range(most_slack + 1):
+        dark = lowest(darkest, slack) < BLURRED_WALL_SHADE * paper
+        if all(np.sum(dark[line]) >= WALL_SEEN * line.sum() for line in view.walls):
+            if np.mean(in_sight[view.inside]) < 0.995:
+                return None
+            return Straightened(colours.astype(np.float32), in_sight, slack + math.ceil(1.5 * max(1 / scale, 1)))
     return None
-
-
-def _template_ink(picture: Image.Image, template: Image.Image, inside: Mask) -> Mask:
-    grey, chroma = _levels(picture, template.size)
-    expected, _ = _levels(template, template.size)
-    blur = 2 * int(np.ceil(1.5 * max(template.width / picture.width, template.height / picture.height, 1))) + 1
-    darker, lighter = ndimage.minimum_filter(expected, blur) - grey, grey - ndimage.maximum_filter(expected, blur)
-    # Beside real ink, JPEG leaves a pale halo. Outside the arena, a lamp may have been cropped away.
-    lighter[~inside | (ndimage.maximum_filter(np.maximum(darker, chroma), 3 * blur) > CLEAR)] = 0
-    strength = np.maximum(np.maximum(darker, lighter), chroma)
-    strength[:blur] = strength[-blur:] = strength[:, :blur] = strength[:, -blur:] = 0
-    return _inked(strength, blur)
-
-
-def _inked(strength: Levels, blur: int) -> Mask:
-    """Each mark out to where it has faded by half, so that blur does not join it to its neighbours."""
-    peak = ndimage.maximum_filter(strength, 2 * blur + 1)
-    faint = strength > np.maximum(FAINT, 0.45 * peak)
-    labels, _ = ndimage.label(faint, np.ones((3, 3)))
-    # JPEG scatters fainter specks over a block's width around each mark.
-    sure = strength > np.maximum(CLEAR, 0.4 * ndimage.maximum_filter(strength, 8 * blur + 1))
-    return faint & np.isin(labels, np.unique(labels[sure]))
-
-
-def _as_top_view(picture: Image.Image, template: Image.Image, mission: Mission) -> Image.Image | None:
-    """Other programs have their own greys, so each of the floor's tones only has to be even, and black the darkest."""
-    arena, crop = mission.arena.geometry, picture.crop(_largest_thing(picture))
-    frame = Frame.over(arena.bounds, COMPARED_PIXELS)
-    grey, chroma = _levels(crop, frame.size)
-    uncoloured = ndimage.maximum_filter(chroma, 3) < FAINT
-    drawn = ndimage.maximum_filter(np.abs(grey - _background(picture)) > 8, 7)
-    if np.mean(drawn[frame.covered_by(arena.boundary.buffer(frame.pixel))]) < 0.95:
-        return None
-    inside = frame.covered_by(arena.buffer(-2 * frame.pixel))
-    tones = np.where(inside, _template_over(frame, template, mission) // 16, -1)
-    seen = {tone: np.median(grey[uncoloured & (tones == tone)]) for tone in np.unique(tones[uncoloured & inside])}
-    if any(_has_a_blot(uncoloured & (tones == tone) & (np.abs(grey - level) > CLEAR)) for tone, level in seen.items()):
-        return None
-    black, plain, white = (seen.get(tone // 16, np.nan) for tone in (BLACK, GREY, WHITE))
-    return None if black > plain - CLEAR or black > white - CLEAR or abs(plain - white) < 15 else crop
-
-
-def _template_over(frame: Frame, template: Image.Image, mission: Mission) -> Levels:
-    left, bottom, right, top = view_bounds(mission)
-    x, y = np.array(frame.bounds[::2]), np.array(frame.bounds[1::2])
-    (x0, x1), (y1, y0) = (x - left) / (right - left) * template.width, (top - y) / (top - bottom) * template.height
-    return np.asarray(template.resize(frame.size, Image.Resampling.NEAREST, (x0, y0, x1, y1)), np.int16)
-
-
-def _top_view_ink(picture: Image.Image, frame: Frame, mission: Mission) -> Mask:
-    _, chroma = _levels(picture, frame.size)
-    hue = np.asarray(picture.resize(frame.size).convert("HSV").getchannel("H"))
-    # Yellow is a lamp where the mission has one, and may be one that is switched off outside the arena.
-    lamps = shapely.MultiPoint(light_spots(mission)).buffer(0.3) | (
-        mission.arena.geometry.envelope - mission.arena.geometry
-    )
-    chroma[frame.covered_by(lamps) & (hue > 25) & (hue < 50)] = 0
-    walls = shapely.union_all([mission.arena.geometry.boundary, *(wall.geometry for wall in mission.walls)])
-    on_walls = frame.covered_by(walls.buffer(3 * frame.pixel))
-    if np.mean(chroma[on_walls] > FAINT) > 0.3:  # the walls themselves are in colour
-        chroma[frame.covered_by(walls.buffer(12 * frame.pixel))] = 0
-    return _inked(chroma, 2 * int(np.ceil(max(frame.size[0] / picture.width, 1))) + 1)

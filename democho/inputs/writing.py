@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from democho.inputs.registration import Mask
+from democho.inputs.raster import Mask
 
 TALLEST_LETTER = 1.6  # widest dots; a larger letter has room for robots, so it is a drawing
 LETTER_GAP = 0.5  # of a letter's size; the letters of a word are closer than this

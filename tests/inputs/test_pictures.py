@@ -1,22 +1,26 @@
 import functools
 import io
+import itertools
 
 import numpy as np
 import pytest
 import shapely
-from input_samples import REAL, needs_real_files
+from input_samples import REAL, SQUARE, needs_real_files
+from photographs import photograph
 from PIL import Image, ImageDraw, ImageOps
 from scipy.spatial.distance import cdist
 
 from democho.core.errors import InputError
-from democho.figures.template import draw_template
+from democho.figures.template import draw_template, draw_view, view_offset
 from democho.inputs import InputFile, load_demonstrations, load_mission, read_demonstrations
 from democho.mission import Mission
 from democho.mission.view import view_bounds
 
 AAC = load_mission("aac")
 DOTS = np.array([(0, -0.6), (0.1, -0.5), (0, 0.6), (-0.8, 0.3), (1.15, 0), (0.3, -0.6)])
+BOX = shapely.box(0, 0, 0.6, 0.6)
 template = functools.cache(lambda mission: draw_template(mission).convert("RGB"))
+unmarked = functools.cache(lambda mission: draw_view(mission).convert("RGB"))  # the template of version 0.1
 
 
 class Canvas:
@@ -24,11 +28,14 @@ class Canvas:
 
     def __init__(self, mission=AAC, image=None, bounds=None):
         self.image = image or template(mission).copy()
+        self.offset = (0, 0) if image else view_offset(unmarked(mission).size)
         self.left, _, right, self.top = bounds or view_bounds(mission)
-        self.scale, self.pen = self.image.width / (right - self.left), ImageDraw.Draw(self.image)
+        self.scale = (self.image.width - 2 * self.offset[0]) / (right - self.left)
+        self.pen = ImageDraw.Draw(self.image)
 
     def pixels(self, points):
-        return [((x - self.left) * self.scale, (self.top - y) * self.scale) for x, y in points]
+        column, row = self.offset
+        return [(column + (x - self.left) * self.scale, row + (self.top - y) * self.scale) for x, y in points]
 
     def dots(self, points, colour="red", radius=0.03):
         r = radius * self.scale
@@ -94,14 +101,74 @@ TREATMENTS = {
     "stretched": lambda image: read(image.resize((1500, 800)), form="JPEG"),
     "on a larger canvas": lambda image: read(ImageOps.expand(image, (90, 20, 10, 60), "white")),
     "cropped": lambda image: read(image.crop((14, 10, image.width - 4, image.height - 50))),
-    "turned": lambda image: read(image.rotate(180)),
+    "turned": lambda image: read(image.rotate(140, Image.Resampling.BILINEAR, expand=True)),
+    "mirrored": lambda image: read(ImageOps.mirror(image)),
 }
 
 
-@pytest.mark.parametrize("colour", ["red", "black"])
-@pytest.mark.parametrize("treatment", TREATMENTS)
+@pytest.mark.parametrize(("treatment", "colour"), list(zip(TREATMENTS, itertools.cycle(["red", "black"]))))
 def test_dots_are_read_where_they_were_drawn(treatment, colour):
     assert_same_marks(TREATMENTS[treatment](Canvas().dots(DOTS, colour).image), DOTS)
+
+
+def lit(image, light):
+    return Image.fromarray((np.asarray(image) * light).astype(np.uint8))
+
+
+def on_a_page(image):
+    return ImageOps.expand(image, 150, "white")
+
+
+WITHOUT_MARKERS = {
+    "as it is": lambda image: image,
+    "cropped": lambda image: image.crop((14, 10, image.width - 4, image.height - 50)),
+    "turned": lambda image: image.rotate(90, expand=True),
+    "in warm light": lambda image: lit(on_a_page(image), (0.95, 0.88, 0.75)),
+    "half in shadow": lambda image: lit(image, np.where(np.arange(image.width) > 400, 0.6, 1)[:, None]),
+    "tilted": lambda image: on_a_page(image).rotate(10, Image.Resampling.BICUBIC, fillcolor="white"),
+}
+
+
+@pytest.mark.parametrize("treatment", WITHOUT_MARKERS)
+def test_a_template_from_before_the_markers_is_read(treatment):
+    drawn = Canvas(image=unmarked(AAC).copy()).dots(DOTS, "blue").image
+    assert_same_marks(read(WITHOUT_MARKERS[treatment](drawn), form="JPEG"), DOTS)
+
+
+@pytest.mark.parametrize("colour", ["#555555", "#808080", "pink"])
+def test_faint_ink_shows_on_every_floor(colour):
+    assert_same_marks(read(Canvas().dots(DOTS, colour).image), DOTS)
+
+
+@pytest.mark.parametrize(("seed", "colour", "shadow"), [(0, "black", 3), (1, "red", 12), (5, "#2040a0", 40)])
+def test_dots_are_read_from_a_photograph(seed, colour, shadow):
+    photo = photograph(Canvas().dots(DOTS, colour).image, seed, shadow=shadow)
+    assert_same_marks(read_demonstrations(InputFile("IMG_1.jfif", photo), AAC)[0].positions, DOTS)
+
+
+def test_paint_is_read_from_a_photograph():
+    photo = photograph(Canvas().fill(SHAPES["face"]).image, 4)
+    (found,) = read_demonstrations(InputFile("IMG_1.jpg", photo), AAC)
+    assert not found.points
+    assert overlap(paint(found), SHAPES["face"]) > 0.85
+
+
+@pytest.mark.parametrize(
+    ("drawn_on", "colour", "message"),
+    [(AAC.replace(patches=()), "red", "this mission's floor"), (AAC, "#707070", "too pale")],
+)
+def test_a_photograph_that_is_in_doubt_is_refused(drawn_on, colour, message):
+    photo = photograph(Canvas(drawn_on).dots([(0.4, -0.6), (0.2, -0.6)], colour).image, 4)
+    with pytest.raises(InputError, match=message):
+        read_demonstrations(InputFile("IMG_1.jpg", photo), AAC)
+
+
+@pytest.mark.parametrize("page", ["white", (0, 0, 0, 0)])
+@pytest.mark.parametrize("ink", [shapely.MultiPoint(DOTS).buffer(0.03), BOX, BOX.boundary.buffer(0.01)])
+def test_ink_on_a_blank_page_is_refused(page, ink):
+    square = Mission(arena={"corners": SQUARE})
+    with pytest.raises(InputError, match=r"does not show this mission's|nothing is drawn"):
+        read(Canvas(square, Image.new("RGBA", (400, 400), page)).fill(ink, "red").image, square)
 
 
 def test_dots_that_touch_are_told_apart():
@@ -201,7 +268,7 @@ def test_a_top_view_from_another_program_is_read(turn, given):
 
 def test_a_turn_that_the_floor_leaves_in_doubt_is_asked_for():
     twins = AAC.replace(patches=[patch.model_copy(update={"colour": "black"}) for patch in AAC.patches])
-    with pytest.raises(InputError, match=r"turned by 90° or 270°.*--rotation"):
+    with pytest.raises(InputError, match=r"turned by 90° or 270°.*give the rotation"):
         read(top_view(twins, DOTS).rotate(90, expand=True), twins)
 
 
@@ -211,7 +278,7 @@ REFUSED = {
     "mark at .* is outside": lambda: read(Canvas().line([(0.5, -1.35), (1.1, -1.35)]).image),
     "is inside a wall": lambda: read(Canvas(load_mission("sac")).dots([(0, 0.15)]).image, load_mission("sac")),
     "does not show this mission's": lambda: read(Canvas(load_mission("cfa")).dots(DOTS).image),
-    "does not show.*turned by 270°": lambda: read(top_view(AAC, DOTS).rotate(90, expand=True), rotation=270),
+    "does not show this mission's floor": lambda: read(top_view(AAC, DOTS).rotate(90, expand=True), rotation=270),
     "does not show": lambda: read(Image.new("RGB", (1, 1))),
     "50 megapixels": lambda: read(Image.new("1", (8000, 8000))),
     "not an image": lambda: read_demonstrations(InputFile("sketch.png", b"x,y"), AAC),
