@@ -9,7 +9,7 @@ from democho.lessons import lesson
 from democho.lessons.lesson import EVENT, Lesson, note
 from democho.lessons.senses import UNDERNEATH, place, read_ring
 from democho.lessons.tracks import Track
-from democho.reinforcement.q_table import epsilon_greedy, update
+from democho.reinforcement.q_table import best_value, epsilon_greedy, update
 from democho.simulation import Simulator
 from democho.simulation.agents import UNIFORM, Agents, advance
 from democho_sim import TICKS_PER_SECOND, Array
@@ -111,7 +111,7 @@ def _run(agents: Agents, table: Array, rate: float, epsilon: float, last: Array,
             state, on_track = _state(agents.seen[agent]), agents.seen[agent, UNDERNEATH] < 0.5
             if states[agent] >= 0:
                 reward = (agents.wheels[agent, 0] + agents.wheels[agent, 1]) / 2 if on_track else OFF_THE_TRACK
-                update(table, states[agent], actions[agent], reward, state, rate, DISCOUNT)
+                update(table, states[agent], actions[agent], reward, best_value(table[state]), rate, DISCOUNT)
             action = epsilon_greedy(table[state], epsilon, agents.seen[agent, UNIFORM])
             states[agent], actions[agent] = state, action
             agents.wheels[agent, 0], agents.wheels[agent, 1] = WHEELS[action, 0], WHEELS[action, 1]

@@ -8,14 +8,15 @@ import numpy as np
 
 from democho.controller.percepts import REPERTOIRE, SITUATIONS
 from democho.controller.policy import NetworkPolicy, Policy, TablePolicy, as_rows
-from democho.methods.evaluator import Evaluator, Measurements, Metric
-from democho.methods.method import Method
+from democho.methods.apprenticeship import Apprenticeship
+from democho.methods.evaluator import Evaluator, Measurements
 from democho.methods.records import Progress, Settings
+from democho.objective.terms import LearnedObjective
 from democho.optimisers import Trial
 from democho.optimisers.interface import search_seeds
 from democho.reinforcement import cacla, q_learning, training
 from democho.reinforcement.reward_tracker import RewardTracker
-from democho.reinforcement.rewards import Reward, RobotFeatures
+from democho.reinforcement.rewards import Reward
 from democho.simulation.agents import agents_of
 from democho.simulation.simulator import ROBOT_TICKS_AT_A_TIME
 from democho_sim import Array, Batch
@@ -24,21 +25,21 @@ COPIES = 4  # that learn side by side and are then averaged, however many thread
 ITERATIONS = 4  # like the learners' own constants below, set by trial on the shipped missions
 CHECKS = 5  # of the policy without exploration, in each iteration
 CHECKING = 0.15  # their share of the budget
+LEADERS_IN_A_FIT = 4  # of the checked policies, as one alone may have a fault that the weights would then dwell on
 LEAST_ITERATION = 200  # episodes, of which the checks' share is then a few each
 
 
-class Learner(Method):
-    """Each iteration fits weights to the policies so far, and learning goes on under the new reward.
+class Learner(Apprenticeship):
+    """Each iteration learns under the objective's reward, and then refits the objective to the best policies so far.
 
-    The policy that is kept is the one that came nearest the sketch when it was checked.
+    The policy that is kept is the checked one that scores best by the final objective.
     """
 
-    def __init__(self, evaluator: Evaluator, settings: Settings) -> None:
-        super().__init__(evaluator, settings)
-        self._features = RobotFeatures(evaluator.sketch)
-        self._metric = Metric(lambda episodes: self._features.compare(episodes.snapshots), evaluator.sketch.times)
+    def __init__(self, evaluator: Evaluator, settings: Settings, objective: LearnedObjective | None) -> None:
+        super().__init__(evaluator, settings, objective)
         self._learned = self.initial()
-        self.best, self._least_mismatch = self.policy(self._learned), np.inf
+        self._checked: list[tuple[Policy, Measurements]] = []  # from the best down
+        self.best = self.policy(self._learned)
 
     @staticmethod
     def least_budget(iterations: int, least_search: int) -> int:
@@ -61,38 +62,42 @@ class Learner(Method):
 
     def run(self) -> Iterator[Progress]:
         count = self.settings.iterations or ITERATIONS
-        runs, capacity = int(CHECKING * self.left / (count * CHECKS + 1)), self.evaluator.simulator.capacity
+        self.fit_to_random_machines()
+        runs, capacity = int(CHECKING * self.left / (count * CHECKS)), self.evaluator.simulator.capacity
         seeds = self._seeds(runs - runs % capacity or runs)
-        policies = [self._check(seeds)[1:]]
-        self.learn_weights(self._features, policies)
         self._compile()
         for iteration in range(count):
-            reward, checks = self._features.reward(self.weights, per_robot=True), []
+            reward = self._reward()
             for check in range(CHECKS):
                 episodes = self.left // ((count - iteration) * CHECKS - check) - len(seeds)
                 for _ in self._practise(reward, episodes):
                     yield self.progress(f"Learning, iteration {iteration + 1} of {count}")
-                checks.append(self._check(seeds))
-            policies.append(min(checks, key=lambda measurements: measurements[0])[1:])
-            self.learn_weights(self._features, policies)
+                self._check(seeds)
+            self.refit(np.concatenate([measurements for _, measurements in self._checked[:LEADERS_IN_A_FIT]]))
+            self._rank()
             self._learned = self.renewed(self._learned)
         yield self.progress("Done")
 
+    def _reward(self) -> Reward:
+        return Reward(self.gaps[0], self.objective, per_robot=True)
+
     def _compile(self) -> None:
         """In this thread, which Ctrl-C can interrupt."""
-        _, tracker = self._features.reward(self.weights).trackers(1)[0]
+        _, tracker = self._reward().trackers(1)[0]
         self.learner(self.evaluator.simulator.start_agents([0]), self._learned.copy(), 0)(tracker)(0)
 
     def _seeds(self, count: int) -> list[int]:
         return search_seeds(self.random, count)
 
-    def _check(self, seeds: list[int]) -> Measurements:
-        """The present policy's mean mismatch and features."""
+    def _check(self, seeds: list[int]) -> None:
+        """Run the present policy without exploration."""
         policy = self.policy(self._learned)
-        mean = self.evaluator.measure([Trial(policy, seed) for seed in seeds], self._metric).mean(0)
-        if mean[0] < self._least_mismatch:
-            self.best, self._least_mismatch = policy, mean[0]
-        return mean
+        self._checked.append((policy, self.evaluator.measure([Trial(policy, seed) for seed in seeds], *self.metrics)))
+        self._rank()
+
+    def _rank(self) -> None:
+        self._checked.sort(key=lambda checked: -self.score(checked[1]).mean())
+        self.best = self._checked[0][0]
 
     def _practise(self, reward: Reward, episodes: int) -> Iterator[None]:
         """What a round learns is all that the journal needs in order to skip it."""
@@ -128,7 +133,7 @@ def _between(first: float, last: float, spent: float) -> float:
 
 
 class QLearning(Learner):
-    PERIOD, DISCOUNT = 30, 0.9
+    ON_POLICY, PERIOD, DISCOUNT = False, 30, 0.9
     OPTIMISM = 0.3  # added to every value when the reward changes, so that neglected behaviours are tried in earnest
     RATES, EPSILONS = (1.5e-3, 2e-4), (0.25, 0.02)  # at the start of the budget, and at its end
 
@@ -146,8 +151,14 @@ class QLearning(Learner):
 
     def learner(self, batch: Batch, learned: Array, spent: float) -> Callable[[RewardTracker], Callable[[int], None]]:
         rate, epsilon = _between(*self.RATES, spent), _between(*self.EPSILONS, spent)
-        parameters = q_learning.QParameters(self.PERIOD, rate, self.DISCOUNT, epsilon, self.power(spent))
+        parameters = q_learning.QParameters(
+            self.PERIOD, rate, self.DISCOUNT, epsilon, self.power(spent), self.ON_POLICY
+        )
         return partial(q_learning.learner, agents_of(batch, by_wheels=False), learned, parameters=parameters)
+
+
+class Sarsa(QLearning):
+    ON_POLICY = True
 
 
 class ProportionalQLearning(QLearning):

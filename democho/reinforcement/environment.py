@@ -11,11 +11,16 @@ from democho.core.errors import InputError, did_you_mean
 from democho.inputs import load_mission
 from democho.mission import Mission
 from democho.objective.features.interface import LandmarkWeights
-from democho.objective.margin import max_margin
+from democho.objective.file import load_objective
+from democho.objective.landmarks import Landmarks
+from democho.objective.learning import Apprentice
 from democho.objective.mission_scores import Scorer
+from democho.objective.reading import read_objective
+from democho.objective.scoring import Gaps
 from democho.objective.sketch import Sketch
-from democho.reinforcement.reward_tracker import RewardTracker, assign_rewards
-from democho.reinforcement.rewards import Reward, RobotFeatures
+from democho.objective.terms import LearnedObjective
+from democho.reinforcement.reward_tracker import assign_rewards
+from democho.reinforcement.rewards import Reward
 from democho.simulation import Episodes, Simulator
 from democho.simulation.agents import (
     Agents,
@@ -32,7 +37,7 @@ from democho_sim import Array
 from democho_sim.compilation import compiled
 
 ACTIONS, REWARDS = ("behaviours", "wheels"), ("demonstrations", "objective")
-WALKS = 64  # random walks, from whose mean the first weights set the demonstrations apart
+WALKS = 64  # random walks, from which the default weights set the demonstrations apart
 
 
 class Environments:
@@ -45,13 +50,21 @@ class Environments:
         actions: str = "behaviours",
         reward: str = "demonstrations",
         weights: Sequence[LandmarkWeights] | None = None,
+        objective: LearnedObjective | str | Path | None = None,
         period: int = 5,
     ) -> None:
-        _check_options(actions, reward, weights, period)
+        _check_options(actions, reward, period)
+        _check_source(reward, weights, objective)
         self.mission = mission if isinstance(mission, Mission) else load_mission(mission)
         self.by_wheels, self.period = actions == "wheels", period
         self._simulator = Simulator(self.mission)
-        self._reward = Scorer(self.mission) if reward == "objective" else _learned(self._simulator, weights)
+        self._reward: Reward | Scorer
+        if reward == "objective":
+            self._reward = Scorer(self.mission)
+        elif objective is not None:
+            self._reward = _given(self.mission, objective)
+        else:
+            self._reward = _learned(self._simulator, weights)
         self._parts: list[_Part] = []
 
     @property
@@ -94,29 +107,66 @@ class Environments:
         return actions.clip(-1, 1) if self.by_wheels else actions.astype(np.int64)
 
 
-def _check_options(actions: str, reward: str, weights: object, period: int) -> None:
+def _check_options(actions: str, reward: str, period: int) -> None:
     for name, given, known in ("actions", actions, ACTIONS), ("reward", reward, REWARDS):
         if given not in known:
             raise InputError(f"{name}: {given!r} is not known. {did_you_mean(given, known)}")
-    if weights is not None and reward == "objective":
-        raise InputError("weights belong to a reward from demonstrations, not to the objective. Leave them out.")
     if not isinstance(period, int) or period < 1:
         raise InputError(f"period is {period!r}. Give the ticks in a step, from 1 up.")
 
 
+def _check_source(reward: str, weights: object, objective: object) -> None:
+    if weights is not None and reward == "objective":
+        raise InputError("weights belong to a reward from demonstrations, not to the objective. Leave them out.")
+    if weights is not None and objective is not None:
+        raise InputError("a learned objective has its own weights. Give `objective` or `weights`, not both.")
+    if objective is not None and reward == "objective":
+        raise InputError(
+            'reward="objective" is the mission\'s own score, and `objective` a learned one. Give only one.'
+        )
+    if not isinstance(objective, LearnedObjective | str | Path | None):
+        raise InputError("`objective` is a design's `result.objective`, its objective.toml or its run folder.")
+
+
+def _given(mission: Mission, source: LearnedObjective | str | Path) -> Reward:
+    objective = source if isinstance(source, LearnedObjective) else load_objective(source)
+    return Reward(Gaps(objective, Landmarks(Sketch(mission.replace(demonstrations=())))), objective)
+
+
 def _learned(simulator: Simulator, weights: Sequence[LandmarkWeights] | None) -> Reward:
-    """Without weights, those of the first iteration of apprenticeship learning."""
-    if not simulator.mission.demonstrations:
-        raise InputError(f'The mission {simulator.mission.name!r} has no demonstrations. Try reward="objective".')
-    features = RobotFeatures(sketch := Sketch(simulator.mission))
-    if weights is None:
-        walks = simulator.run([RANDOM_WALK] * WALKS, range(WALKS), times=sketch.times)
-        parts = np.split(max_margin(features.expert, [features(walks.snapshots).mean(0)])[0], len(features.blocks))
-        weights = [
-            LandmarkWeights(landmark=block.landmark, time=block.time, weights=part.tolist())
-            for block, part in zip(features.blocks, parts, strict=True)
-        ]
-    return features.reward(weights)
+    """The objective that the demonstrations give. Without weights, it is fitted against random walks."""
+    if not (mission := simulator.mission).demonstrations:
+        raise InputError(
+            f"The mission {mission.name!r} has no demonstrations. "
+            'Give a learned objective as `objective`, or try reward="objective".'
+        )
+    objective = read_objective([sketch := Sketch(mission)])
+    gaps = Gaps(objective, Landmarks(sketch))
+    if weights is not None:
+        return Reward(gaps, _weighted(objective, mission, weights))
+    walks = simulator.run([RANDOM_WALK] * WALKS, range(WALKS), times=gaps.times)
+    return Reward(gaps, Apprentice(objective, [sketch], [gaps]).fit([[gaps(walks.snapshots)]]).objective)
+
+
+def _weighted(objective: LearnedObjective, mission: Mission, weights: Sequence[LandmarkWeights]) -> LearnedObjective:
+    if any(block.kind == "ranks" for block in weights):
+        raise InputError(
+            "These weights are by rank, as democho 0.1.0 and the method 'paper' give them, and a reward now needs "
+            "those of a learned objective. Design the mission again with the default method, and take its weights."
+        )
+    needed = objective.weights(mission)
+    if [(b.landmark, b.time, len(b.weights)) for b in weights] != [(b.landmark, b.time, 2) for b in needed]:
+        listed = ", ".join(f"{block.landmark!r} at {block.time:g} s" for block in needed)
+        raise InputError(
+            f"The weights do not fit this mission, which needs two for each of {listed}. "
+            "Take them from a design of it, or give another design's objective as `objective`."
+        )
+    given = (dict(zip(("under", "over"), block.weights, strict=True)) for block in weights)
+    goals = [
+        goal.model_copy(update={"terms": tuple(term.model_copy(update=next(given)) for term in goal.terms)})
+        for goal in objective.goals
+    ]
+    return objective.model_copy(update={"goals": tuple(goals)})
 
 
 class _Part:
@@ -150,7 +200,7 @@ class _Part:
     def _run(self, choices: Array, period: int) -> None:
         _step(self.agents, choices, period, self._end)
         for _, tracker in self._trackers:
-            _assign_rewards(tracker, self.agents.seen)
+            assign_rewards(tracker, self.agents.seen)
 
 
 def _credit(scorer: Scorer, before: Array, after: Array) -> Array:
@@ -164,8 +214,3 @@ def _step(agents: Agents, choices: Array, period: int, end: int) -> None:
     behave(agents, choices)
     advance(agents, period, end)
     observe(agents)
-
-
-@compiled
-def _assign_rewards(tracker: RewardTracker, seen: Array) -> None:
-    assign_rewards(tracker, seen)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from democho.reinforcement.q_table import epsilon_greedy, proportional, update
+from democho.reinforcement.q_table import best_value, epsilon_greedy, proportional, update
 from democho.reinforcement.reward_tracker import RewardTracker, assign_rewards
 from democho.simulation.agents import UNIFORM, Agents, advance, behave, observe
 from democho.simulation.policies import situation
@@ -19,6 +19,7 @@ class QParameters(NamedTuple):
     discount: float  # γ, per decision
     epsilon: float
     power: int  # k; at 0, choice is ε-greedy
+    on_policy: bool  # SARSA
 
 
 def learner(agents: Agents, table: Array, tracker: RewardTracker, parameters: QParameters) -> Callable[[int], None]:
@@ -42,19 +43,13 @@ def _learn(
         assign_rewards(tracker, agents.seen)
         for agent in range(len(states)):
             state, draw = situation(agents.seen[agent]), agents.seen[agent, UNIFORM]
-            if states[agent] >= 0:
-                update(
-                    table,
-                    states[agent],
-                    choices[agent],
-                    tracker.rewards[agent],
-                    state,
-                    parameters.rate,
-                    parameters.discount,
-                )
-            states[agent] = state
             if parameters.power:
-                choices[agent] = proportional(table[state], parameters.power, draw)
+                choice = proportional(table[state], parameters.power, draw)
             else:
-                choices[agent] = epsilon_greedy(table[state], parameters.epsilon, draw)
+                choice = epsilon_greedy(table[state], parameters.epsilon, draw)
+            if states[agent] >= 0:
+                ahead = table[state, choice] if parameters.on_policy else best_value(table[state])
+                reward = tracker.rewards[agent]
+                update(table, states[agent], choices[agent], reward, ahead, parameters.rate, parameters.discount)
+            states[agent], choices[agent] = state, choice
         behave(agents, choices)

@@ -1,4 +1,4 @@
-"""Tabular Q-learning (Watkins, 1989), for any states and actions."""
+"""Tabular Q-learning (Watkins, 1989) and SARSA (Rummery and Niranjan, 1994), for any states and actions."""
 
 from democho_sim import Array
 from democho_sim.compilation import stage
@@ -14,9 +14,14 @@ def greedy(values: Array) -> int:
 
 
 @stage
-def update(table: Array, state: int, action: int, reward: float, following: int, rate: float, discount: float) -> None:
-    """Q ← (1 − α) Q + α (r + γ max Q′)."""
-    target = reward + discount * table[following, greedy(table[following])]
+def best_value(values: Array) -> float:
+    return values[greedy(values)]
+
+
+@stage
+def update(table: Array, state: int, action: int, reward: float, ahead: float, rate: float, discount: float) -> None:
+    """Q ← (1 − α) Q + α (r + γ Q′). `ahead` is Q′: the next state's best value, or for SARSA that of its action."""
+    target = reward + discount * ahead
     table[state, action] += rate * (target - table[state, action])
 
 

@@ -1,141 +1,149 @@
-"""Credit the change in w·φ from one decision to the next to the robots that caused it.
+"""Credit the change in an objective's score from one decision to the next to the robots that caused it.
 
-A block of φ lists the robots' nearness to a landmark in descending order, so a weight belongs to a rank. Robots are
-moved to their new places one at a time, and each one's reward is what its move does to the weighted list.
+Robots are moved to their new places in turn, and each is paid what its move does to the score. The objective's own
+stage measures the swarm after every turn, so the rewards add up to the whole change, whatever the terms are.
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from democho.objective.features.gaps import ArenaTables, GoalTables, measure
 from democho.simulation.agents import X, Y
-from democho_sim import Array
-from democho_sim.compilation import stage
+from democho_sim import WIDTH, Array
+from democho_sim.compilation import compiled, stage
+from democho_sim.layout import aligned
+
+# Each turn costs a measurement of the whole swarm. So in a larger swarm several robots move in one turn, and share its
+# reward by how far each went.
+MOST_TURNS = 32
+NOWHERE = 1e3  # metres: where robots are before they are first seen, so that all of them have then moved
+
+
+class Alternatives(NamedTuple):
+    """The goals that are due at one time. They lie end to end, so that the same compiled code takes any number."""
+
+    tables: GoalTables
+    starts: Array  # (goals + 1, tables): where each goal begins in each table
+    weights: Array  # (terms, 2): of the gaps under and over
+
+
+def alternatives(goals: Sequence[GoalTables], weights: Sequence[Array]) -> Alternatives:
+    starts = np.cumsum([[0] * len(GoalTables._fields), *([*map(len, goal)] for goal in goals)], axis=0)
+    tables = GoalTables(*map(np.concatenate, zip(*goals, strict=True)))
+    return Alternatives(tables, starts, np.concatenate(weights))
+
+
+class Turns(NamedTuple):
+    """Swarms that wait to be measured together. A lane holds one as it is after a turn."""
+
+    size: int  # robots in a turn
+    episodes: Array  # (lanes,)
+    firsts: Array  # (lanes,): the first robot of the turn
+    costs: Array  # (lanes,)
+    swarms: Array  # this and the rest are what `measure` takes
+    scratch: Array
+    values: Array
+    gaps: Array
 
 
 class RewardTracker(NamedTuple):
-    """The last block is the nearest peer. The others are fields over the arena."""
-
-    fields: Array  # (columns, rows, blocks − 1): nearness on a square lattice
-    lattice: Array  # its left, its bottom and its points per metre
-    weights: Array  # (blocks, robots), by rank
-    decay: float  # of the nearness to a peer, per metre
-    lone: float  # the distance to the nearest peer when there is none
-    ranked: Array  # (episodes, blocks, robots): nearness, in descending order
-    holders: Array  # the same shape: the robot at each rank
-    ranks: Array  # and the rank of each robot
-    places: Array  # (episodes, robots, 3): x and y, and the length of the step there
-    peers: Array  # (episodes, 2, robots): each robot's nearest, and the robots from left to right
+    arena: ArenaTables
+    goals: Alternatives
+    turns: Turns
+    places: Array  # (episodes, 2 × robots): x and y for each
+    costs: Array  # (episodes,): of the swarms at those places
+    steps: Array  # (episodes, robots): how far each went to get there
     rewards: Array  # (agents,): what `assign_rewards` last gave
 
 
-def new_tracker(
-    fields: Array, lattice: Array, weights: Array, decay: float, lone: float, episodes: int
-) -> RewardTracker:
+def new_tracker(arena: ArenaTables, goals: Alternatives, episodes: int, robots: int) -> RewardTracker:
     """Its first rewards only set the starting point, and mean nothing."""
-    blocks, robots = weights.shape
-    holders, ranks, peers = (np.tile(np.arange(robots, dtype=np.int32), (episodes, k, 1)) for k in (blocks, blocks, 2))
-    ranked, places = np.zeros(holders.shape, np.float32), np.zeros((episodes, robots, 3), np.float32)
-    rewards = np.zeros(episodes * robots, np.float32)
-    return RewardTracker(fields, lattice, weights, decay, lone, ranked, holders, ranks, places, peers, rewards)
+    terms, room, _ = goals.tables.targets.shape
+    turns = Turns(
+        size=-(-robots // MOST_TURNS),
+        episodes=np.zeros(WIDTH, np.int64),
+        firsts=np.zeros(WIDTH, np.int64),
+        costs=np.zeros(WIDTH),
+        swarms=aligned(1, 2 * robots, WIDTH),
+        scratch=aligned(1, robots, WIDTH),
+        values=aligned(terms, room, WIDTH),
+        gaps=aligned(1, 2 * terms, WIDTH),
+    )
+    places, steps = np.full((episodes, 2 * robots), NOWHERE, np.float32), np.zeros((episodes, robots), np.float32)
+    return RewardTracker(arena, goals, turns, places, np.zeros(episodes), steps, np.zeros(steps.size, np.float32))
 
 
 def state_of(tracker: RewardTracker) -> tuple[Array, ...]:
-    return tracker.ranked, tracker.holders, tracker.ranks, tracker.places, tracker.peers
+    return tracker.places, tracker.costs
 
 
-@stage
+@compiled
 def assign_rewards(tracker: RewardTracker, seen: Array) -> None:
-    episodes, _, robots = tracker.ranked.shape
+    (episodes, robots), turns, lane = tracker.steps.shape, tracker.turns, 0
     for episode in range(episodes):
-        places, first = tracker.places[episode], episode * robots
-        for robot in range(robots):
-            x, y = seen[first + robot, X], seen[first + robot, Y]
-            dx, dy = x - places[robot, 0], y - places[robot, 1]
-            places[robot, 0], places[robot, 1], places[robot, 2] = x, y, math.sqrt(dx * dx + dy * dy)
-            moved = dx != 0 or dy != 0
-            tracker.rewards[first + robot] = _reward_for_fields(tracker, episode, robot, x, y) if moved else 0.0
-        _reward_for_peers(tracker, episode)
+        places = tracker.places[episode]
+        for first in range(0, robots, turns.size):
+            if _move(tracker, seen, episode, first):
+                turns.episodes[lane], turns.firsts[lane] = episode, first
+                for k in range(len(places)):
+                    turns.swarms[0, k, lane] = places[k]
+                lane += 1
+            if lane == WIDTH or (lane and episode == episodes - 1 and first + turns.size >= robots):
+                _measure_costs(tracker.arena, tracker.goals, turns)
+                for waiting in range(lane):
+                    _pay(tracker, turns.episodes[waiting], turns.firsts[waiting], turns.costs[waiting])
+                lane = 0
 
 
 @stage
-def _reward_for_fields(tracker: RewardTracker, episode: int, robot: int, x: float, y: float) -> float:
-    fields, lattice, one = tracker.fields, tracker.lattice, np.float32(1)
-    u, v = (x - lattice[0]) * lattice[2], (y - lattice[1]) * lattice[2]
-    i, j = min(max(int(u), 0), fields.shape[0] - 2), min(max(int(v), 0), fields.shape[1] - 2)
-    u, v, total = u - np.float32(i), v - np.float32(j), 0.0
-    for block in range(fields.shape[2]):
-        left = fields[i, j, block] * (one - v) + fields[i, j + 1, block] * v
-        right = fields[i + 1, j, block] * (one - v) + fields[i + 1, j + 1, block] * v
-        total += _rerank(tracker, episode, block, robot, left + (right - left) * u)
-    return total
+def _move(tracker: RewardTracker, seen: Array, episode: int, first: int) -> bool:
+    """Take the robots of one turn to where they are seen. Returns whether any of them has moved."""
+    places, steps, moved = tracker.places[episode], tracker.steps[episode], False
+    for robot in range(first, min(first + tracker.turns.size, len(steps))):
+        agent = episode * len(steps) + robot
+        dx, dy = seen[agent, X] - places[2 * robot], seen[agent, Y] - places[2 * robot + 1]
+        places[2 * robot], places[2 * robot + 1] = seen[agent, X], seen[agent, Y]
+        steps[robot], tracker.rewards[agent] = math.sqrt(dx * dx + dy * dy), 0.0
+        moved |= steps[robot] > 0
+    return moved
 
 
 @stage
-def _rerank(tracker: RewardTracker, episode: int, block: int, robot: int, value: float) -> float:
-    """Give a robot a new value in a block. Returns the change in the block's weighted sum."""
-    ranked, holders, ranks = (
-        tracker.ranked[episode, block],
-        tracker.holders[episode, block],
-        tracker.ranks[episode, block],
+def _measure_costs(arena: ArenaTables, goals: Alternatives, turns: Turns) -> None:
+    """In each lane, the least cost among the goals."""
+    for goal in range(len(goals.starts) - 1):
+        start, end = goals.starts[goal], goals.starts[goal + 1]
+        measure(arena, _between(goals.tables, start, end), turns.swarms, turns.scratch, turns.values, turns.gaps, 0)
+        weights, gaps = goals.weights[start[0] : end[0]], turns.gaps[0]
+        for lane in range(WIDTH):
+            cost = 0.0
+            for term in range(len(weights)):
+                cost += weights[term, 0] * gaps[2 * term, lane] + weights[term, 1] * gaps[2 * term + 1, lane]
+            turns.costs[lane] = min(cost, turns.costs[lane]) if goal else cost
+
+
+@stage
+def _between(tables: GoalTables, start: Array, end: Array) -> GoalTables:
+    return GoalTables(
+        tables[0][start[0] : end[0]],
+        tables[1][start[1] : end[1]],
+        tables[2][start[2] : end[2]],
+        tables[3][start[3] : end[3]],
+        tables[4][start[4] : end[4]],
+        tables[5][start[5] : end[5]],
     )
-    weights, rank, change = tracker.weights[block], np.intp(ranks[robot]), np.float32(0)
-    while True:
-        if rank > 0 and ranked[rank - 1] < value:
-            other = rank - 1
-        elif rank < len(ranked) - 1 and ranked[rank + 1] > value:
-            other = rank + 1
-        else:
-            break
-        change += weights[rank] * (ranked[other] - ranked[rank])
-        ranked[rank], holders[rank], ranks[holders[other]] = ranked[other], holders[other], rank
-        rank = other
-    change += weights[rank] * (value - ranked[rank])
-    ranked[rank], holders[rank], ranks[robot] = value, robot, rank
-    return change
 
 
 @stage
-def _reward_for_peers(tracker: RewardTracker, episode: int) -> None:
-    """Two robots make the gap between them, so they share its change by how far each has moved."""
-    places, nearest, order = tracker.places[episode], tracker.peers[episode, 0], tracker.peers[episode, 1]
-    block, first = len(tracker.weights) - 1, episode * len(places)
-    _sort_by_x(places, order)
-    for k in range(len(order)):
-        robot = order[k]
-        peer, square = _nearest(places, order, k, np.float32(tracker.lone**2))
-        value = math.exp(np.float32(-tracker.decay) * math.sqrt(square))
-        closer = value > tracker.ranked[episode, block, tracker.ranks[episode, block, robot]]
-        other, nearest[robot] = peer if closer else nearest[robot], peer
-        change = _rerank(tracker, episode, block, robot, value)
-        own = change * places[robot, 2] / (places[robot, 2] + places[other, 2] + np.float32(1e-12))
-        tracker.rewards[first + robot] += own
-        tracker.rewards[first + other] += change - own
-
-
-@stage
-def _sort_by_x(places: Array, order: Array) -> None:
-    """By insertion, as little has changed."""
-    for k in range(1, len(order)):
-        robot, slot = order[k], k
-        while slot > 0 and places[order[slot - 1], 0] > places[robot, 0]:
-            order[slot], slot = order[slot - 1], slot - 1
-        order[slot] = robot
-
-
-@stage
-def _nearest(places: Array, order: Array, k: int, best: np.float32) -> tuple[int, np.float32]:
-    """The peer of the k-th robot from the left, and its squared distance if that is below `best`."""
-    found = order[k]
-    x, y = places[found, 0], places[found, 1]
-    for way in (-1, 1):
-        slot = k + way
-        while 0 <= slot < len(order):
-            peer = order[slot]
-            dx, dy = places[peer, 0] - x, places[peer, 1] - y
-            if dx * dx >= best:
-                break
-            square = dx * dx + dy * dy
-            found, best, slot = peer if square < best else found, min(square, best), slot + way
-    return found, best
+def _pay(tracker: RewardTracker, episode: int, first: int, cost: float) -> None:
+    steps, total = tracker.steps[episode, first : first + tracker.turns.size], 0.0
+    for step in steps:
+        total += step
+    for k in range(len(steps)):
+        tracker.rewards[episode * tracker.steps.shape[1] + first + k] = (
+            (tracker.costs[episode] - cost) * steps[k] / total
+        )
+    tracker.costs[episode] = cost
