@@ -10,142 +10,144 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-import shapely
 import sketches
-from scipy.spatial import KDTree
+from scipy.stats import wilcoxon
 
-from democho import Controller, Mission, design, load_mission
+from democho import LearnedObjective, Mission, design, load_mission
 from democho.assessment import Judge
-from democho.methods.cues import advise
-from democho.methods.democho import Democho
-from democho.methods.evaluator import Evaluator
-from democho.methods.registry import choose_settings
-from democho.mission import Noise, Objective
-from democho.mission.noise import pseudo_reality
-from democho.simulation import Simulator
+from democho.inputs import shipped_missions
+from democho.mission import Objective
+from democho.mission.colours import COLOURS, colour_at
+from democho.mission.floor import compile_floor
+from democho.objective.reading import read_objective
+from democho.objective.sketch import Sketch
+from democho.runs.designer import Design
 
-SHAPES = ("blob", "two-blobs", "ring", "letter-l")
-
-
-class SampledNoise(Simulator):
-    """Each seed has its own noise, from half of the standard settings to somewhat past pseudo-reality."""
-
-    def run(self, controllers, seeds, **options):
-        low, high = [0.025, 0.025, 0.025, 0.025, 0.8], [0.2, 0.075, 1, 0.075, 0.92]
-        drawn = {seed: np.random.default_rng(seed).uniform(low, high) for seed in set(seeds)}
-        noise = {seed: Noise(**dict(zip(Noise.model_fields, row, strict=False))) for seed, row in drawn.items()}
-        return super().run(controllers, seeds, **options | {"noise": [noise[seed] for seed in seeds]})
+Figures = dict[str, float]
 
 
-def search(mission: Mission, seed: int, simulator: type = Simulator) -> Controller:
-    settings = choose_settings(mission, seed=seed, budget=OPTIONS.budget, device=OPTIONS.device)
-    method = Democho(
-        Evaluator(Judge(mission).sketch, simulator(mission, threads=OPTIONS.threads, device=OPTIONS.device)), settings
-    )
-    *_, last = method.run()
-    return last.best
+def designed(mission: Mission, seed: int, **options: object) -> Design:
+    chosen = {"budget": OPTIONS.budget, "method": OPTIONS.method, "threads": OPTIONS.threads, "device": OPTIONS.device}
+    return design(mission, seed=seed, **chosen | options)
 
 
-def on_target(mission: Mission, controller: Controller, noise: Noise | None = None) -> float:
-    """Robots on the target at the end, or coverage; by the probe if one is given."""
-    if OPTIONS.probe and noise is None:
-        import measure
+def ends(mission: Mission, found: Design) -> np.ndarray:
+    return Judge(mission, threads=OPTIONS.threads).fresh_runs(found.controller).positions
 
-        return measure.score(mission.name, str(controller))["final"]
-    if mission.objective.kind == "time-in-region":
-        mission = mission.replace(objective=Objective(kind="robots-in-region", regions=mission.objective.regions))
-    judge = Judge(mission, threads=OPTIONS.threads)
-    return judge.objective(judge.fresh_runs(controller, noise=noise))
+
+def on_colour(mission: Mission, positions: np.ndarray, colour: str) -> np.ndarray:
+    return (colour_at(compile_floor(mission), positions) == COLOURS.index(colour)).sum(1)
 
 
 def missions() -> Iterator[Mission]:
-    """A file's demonstrations, with the objective of the shipped mission of its name."""
+    """A file's demonstrations, with the objective of the shipped mission of its name if there is one."""
     for source in OPTIONS.missions:
         name = Path(source).stem
-        yield load_mission(source).replace(name=name, objective=load_mission(name).objective)
+        objective = load_mission(name).objective if name in shipped_missions() else None
+        yield load_mission(source).replace(name=name, objective=objective)
 
 
 def seeds() -> range:
     return range(OPTIONS.first_seed, OPTIONS.first_seed + OPTIONS.seeds)
 
 
-def row(label: str, measure: Callable[[Mission, int], float | tuple[float, ...]]) -> None:
+def rows(measure: Callable[[Mission, Design], Figures], **options: object) -> None:
     for mission in missions():
-        figures = np.array([measure(mission, seed) for seed in seeds()]).reshape(OPTIONS.seeds, -1)
-        cells = [f"median {np.median(each):.2f}, worst {each.min():.2f} {each.round(1).tolist()}" for each in figures.T]
-        print(label, mission.name, *cells, sep=" | ", flush=True)
+        found = [designed(mission, seed, **options) for seed in seeds()]
+        figures = [measure(mission, each) | {"episodes": each.result.episodes} for each in found]
+        print(mission.name, *options.values(), f"{[each.result.verdict for each in found].count('matched')} matched")
+        for name in figures[0]:
+            values = np.array([each[name] for each in figures])
+            print(f"  {name}: median {np.median(values):.2f} of {np.sort(values).round(2).tolist()}", flush=True)
+
+
+def on_target(mission: Mission, found: Design) -> Figures:
+    """Robots on the target at the end, or coverage, and the mission's own score; by the probe if one is given."""
+    figures = {"own objective": found.result.assessment.objective}
+    if OPTIONS.probe:
+        import measure
+
+        scored = measure.score(mission.name, str(found.controller))
+        return figures | {"probe, at the end": scored["final"], "probe, robot-ticks": scored["robot_ticks"]}
+    if mission.objective.kind == "time-in-region":
+        mission = mission.replace(objective=Objective(kind="robots-in-region", regions=mission.objective.regions))
+    judge = Judge(mission, threads=OPTIONS.threads)
+    return figures | {"at the end": judge.objective(judge.fresh_runs(found.controller))}
 
 
 def default() -> None:
-    row("default", lambda mission, seed: on_target(mission, search(mission, seed)))
+    rows(on_target)
 
 
 def optimisers() -> None:
     """Given the objective and 10,000 episodes."""
     for name in "race", "irace":
-
-        def objective(mission: Mission, seed: int, name: str = name) -> float:
-            found = design(
-                mission, method="chocolate", optimizer=name, budget=10_000, seed=seed, threads=OPTIONS.threads
-            )
-            return found.result.assessment.objective
-
-        row(name, objective)
+        rows(on_target, method="chocolate", optimizer=name, budget=10_000)
 
 
-def noise() -> None:
-    """Scores under the standard noise, then in pseudo-reality."""
-    for label, simulator in ("standard noise", Simulator), ("sampled noise", SampledNoise):
+def shapes() -> None:
+    """For sketches with no objective of their own."""
 
-        def both(mission: Mission, seed: int, simulator: type = simulator) -> tuple[float, ...]:
-            controller = search(mission, seed, simulator=simulator)
-            return tuple(
-                on_target(mission, controller, noise) for noise in (mission.noise, pseudo_reality(mission.noise))
-            )
+    def measure(mission: Mission, found: Design) -> Figures:
+        def radius(swarms: np.ndarray) -> np.ndarray:
+            return np.linalg.norm(swarms - swarms.mean(1, keepdims=True), axis=-1).mean(1)
 
-        row(label, both)
+        positions, drawn = ends(mission, found), np.array(Sketch(mission).stages[-1].swarms)
+        both = np.minimum(*(on_colour(mission, positions, colour) for colour in ("black", "white"))) > 0
+        return {
+            "cm from the sketch": found.result.assessment.stages[-1].distance_cm,
+            "share of runs with robots on black and on white": both.mean(),
+            "radius, as a multiple of the drawn one": np.median(radius(positions)) / radius(drawn).mean(),
+        }
 
-
-def others() -> None:
-    for mission in sketches.missions():
-        found = design(mission, seed=seeds()[0], budget=OPTIONS.budget, threads=OPTIONS.threads, out=kept(mission.name))
-        (match,) = found.result.assessment.stages
-        figures = match.distance_cm, match.redraw_cm, match.random_walk_cm, f"{match.share_of_runs:.0%}"
-        print(mission.name, mission.robots, *figures, match.verdict, sep=" | ", flush=True)
+    rows(measure)
 
 
-def cues() -> None:
-    """Robots within 10 cm of the shape, and the share of the shape within 25 cm of a robot."""
-    for name in SHAPES:
-        mission = load_mission(name)
-        shape = shapely.union_all([region.geometry for region in mission.objective.regions])
-        lattice = np.mgrid[-1.3:1.3:0.02, -1.3:1.3:0.02].reshape(2, -1).T
-        points = lattice[shapely.contains_xy(shape, *lattice.T)]
-        for seed in seeds():
-            cued = advise(mission).mission
-            found = design(cued, seed=seed, budget=OPTIONS.budget, threads=OPTIONS.threads, out=kept(f"{name}-{seed}"))
-            positions = Judge(cued, threads=OPTIONS.threads).fresh_runs(found.controller).positions
-            near = shapely.dwithin(shape, shapely.points(positions), 0.1).mean()
-            covered = np.mean([KDTree(swarm).query(points)[0] <= 0.25 for swarm in positions])
-            print(name, seed, f"{near:.1%}", f"{covered:.1%}", found.result.verdict, sep=" | ", flush=True)
+def transfer() -> None:
+    """Robots on the wanted colour in a second arena: by the first arena's objective, and by drawing again."""
+    placed = []
+    for number in range(OPTIONS.seeds):
+        first, second, colour = sketches.pair(number)
+        seed, blank = seeds()[number], second.replace(demonstrations=())
+        found = designed(blank, seed, objective=designed(first, seed).result.objective), designed(second, seed)
+        placed.append([on_colour(second, ends(second, each), colour).mean() for each in found])
+        print(
+            second.name,
+            second.robots,
+            *np.round(placed[-1], 2),
+            *(f.result.verdict for f in found),
+            sep=" | ",
+            flush=True,
+        )
+    ratios = np.divide(*np.transpose(placed))
+    print(f"transferred / drawn again: {np.divide(*np.sum(placed, 0)):.3f} in all, and {ratios.min():.3f} at worst")
 
 
-def kept(name: str) -> Path | None:
-    return OPTIONS.keep and OPTIONS.keep / name
+def weights() -> None:
+    """Centimetres from the sketch with learned weights, and with equal weights on the same terms."""
+    table = []
+    for mission in [*map(load_mission, shipped_missions()), *sketches.missions()]:
+        equal: LearnedObjective = read_objective([Sketch(mission)])
+        found = [[designed(mission, seed, objective=given) for seed in seeds()] for given in (None, equal)]
+        table.append([np.mean([m.distance_cm for f in own for m in f.result.assessment.stages]) for own in found])
+        print(mission.name, *np.round(table[-1], 1), sep=" | ", flush=True)
+    logs = np.log(np.divide(*np.transpose(table)))
+    print(f"learned / equal: {np.exp(logs.mean()):.3f}, nearer on {(logs < 0).sum()} and farther on {(logs > 0).sum()}")
+    print(f"Wilcoxon's signed ranks, two-sided: p = {wilcoxon(logs).pvalue:.3f}")
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (default, optimisers, noise, others, cues)}
+    tables = {table.__name__: table for table in (default, optimisers, shapes, transfer, weights)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("--missions", nargs="+", default=["homing", "aac", "sac", "cfa"])
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=21)
+    parser.add_argument("--method", default="democho")
     parser.add_argument("--budget", type=int)
     parser.add_argument("--threads", type=int)
-    parser.add_argument("--device", default="cpu", help="for the searches of `default` and `noise`")
+    parser.add_argument("--device", default="cpu")
     parser.add_argument("--probe", help="a folder with an independent simulator's measure.py, to score by")
-    parser.add_argument("--keep", type=Path, help="a new folder for the run folders of `others` and `cues`")
     OPTIONS = parser.parse_args()
     gc.set_threshold(100_000)
     sys.path.append(OPTIONS.probe or "")

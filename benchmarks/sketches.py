@@ -98,3 +98,29 @@ def missions() -> list[Mission]:
         ),
         sketched("a blob on bare floor", [disc(-0.45, 0.45, 0.27)]),
     ]
+
+
+def pair(seed: int) -> tuple[Mission, Mission, str]:
+    """Two arenas with a black and a white disc, drawn on the same colour. With an odd seed the lamp changes discs."""
+    random = np.random.default_rng(seed)
+    wanted, other = random.permutation(["black", "white"]).tolist()
+
+    def arena(name: str, lamp_behind: int) -> Mission:
+        apothem, robots, turn = random.uniform(1.1, 1.4), int(random.integers(12, 29)), random.uniform(0, 2 * np.pi)
+        way, radius = np.array([np.cos(turn), np.sin(turn)]), random.uniform(0.065, 0.08) * robots**0.5
+        centres = [side * way * apothem * random.uniform(0.4, 0.6) for side in (1, -1)]
+        return sketched(
+            name,
+            [disc(*centres[0], radius - 0.035)],
+            arena={"corners": regular_polygon(int(random.choice([6, 8, 12])), apothem)},
+            robots=robots,
+            patches=[patch(colour, *centre, radius) for colour, centre in zip((wanted, other), centres, strict=True)],
+            lights=[{"position": tuple(lamp_behind * way * (1.16 * apothem + 0.05))}],
+        )
+
+    moved = seed % 2
+    return (
+        arena("first", 1),
+        arena(f"pair {seed}, lamp behind the {'other' if moved else 'same'} disc", 1 - 2 * moved),
+        wanted,
+    )

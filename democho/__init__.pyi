@@ -11,3 +11,6 @@ from .simulation.api import simulate as simulate
 from .studies.api import compare as compare
 
 __version__: str
+from .objective.api import score as score
+from .objective.file import load_objective as load_objective
+from .objective.terms import LearnedObjective as LearnedObjective

@@ -10,7 +10,7 @@ with each gap averaged over the objective's `moments`. So 0 is as drawn, and mor
 
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from democho.core import limits
 from democho.core.errors import did_you_mean
@@ -35,7 +35,11 @@ MOMENTS = (0.4, 0.8, 0.9, 0.95, 1.0)
 MOST_GOALS, MOST_TERMS = 256, 64
 
 Amount = Annotated[float, Field(ge=0, le=1000)]
-Target = Annotated[tuple[Amount, ...], Field(min_length=1, max_length=100)]
+Target = Annotated[
+    tuple[Amount, ...],
+    Field(min_length=1, max_length=100),
+    BeforeValidator(lambda given: [given] if isinstance(given, int | float) else given),
+]
 
 
 class Term(Record):

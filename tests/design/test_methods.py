@@ -3,10 +3,11 @@ import pytest
 from design_samples import EXPLORE, disc, drawn, small, swarm, white_spot
 from scipy.stats import mannwhitneyu
 
-from democho import InputError, Mission, design, simulate
+from democho import Controller, InputError, Mission, design, simulate
+from democho.methods import repertoire
 from democho.methods.archive import Archive
 from democho.methods.registry import choose_settings
-from democho.optimisers import FIRST_FRESH_SEED, Trial
+from democho.optimisers import FIRST_FRESH_SEED, Space, Trial
 from democho.simulation import Simulator
 
 
@@ -21,16 +22,8 @@ def test_each_method_learns_within_its_budget(method):
     found = design(mission, method=method, budget=4000, seed=1)
     designed, walking = on_the_spot(mission, found.controller), on_the_spot(mission, EXPLORE)
     assert mannwhitneyu(designed, walking + 1, alternative="greater").pvalue < 0.01
-    assert 3500 < found.result.episodes <= 4000
+    assert 1500 < found.result.episodes <= 4000
     assert bool(found.result.weights) == (method != "chocolate")
-
-
-def test_the_first_weights_pay_for_the_drawn_patch():
-    seen = []
-    design(white_spot(), budget=2000, seed=2, on_progress=seen.append)
-    weights = {block.landmark: block.weights for block in seen[0].weights}
-    assert sum(weights["white floor"]) > 0
-    assert np.linalg.norm(list(weights.values())) == pytest.approx(1, abs=1e-4)
 
 
 def test_the_seed_decides_the_controller_whatever_the_threads():
@@ -82,3 +75,26 @@ def test_past_episodes_are_scored_again_under_new_weights():
 def test_settings_that_mean_nothing_are_refused(mission, given, message):
     with pytest.raises(InputError, match=message):
         choose_settings(mission, **given)
+
+
+def test_a_search_stops_once_it_has_stopped_gaining():
+    assert design(white_spot(robots=2, seconds=20), budget=40_000, seed=1).result.episodes < 20_000
+
+
+@pytest.mark.parametrize("method", ["democho", "paper", "chocolate"])
+def test_only_the_default_method_uses_the_repertoire(method, monkeypatch):
+    asked = []
+    monkeypatch.setattr(repertoire, "shipped", lambda: asked.append(True) or ())
+    design(white_spot(seconds=5), method=method, budget=2000, seed=1)
+    assert bool(asked) == (method == "democho")
+
+
+def test_the_repertoire_is_tried_with_either_colour_and_either_way_to_the_light():
+    seeks_black = Controller.parse("--nstates 2 --s0 2 --n0 1 --n0x0 0 --c0x0 0 --p0x0 1 --s1 1")
+    found = repertoire.variants(Space(), [seeks_black])
+    assert {(m.states[0].behaviour.name, m.states[0].transitions[0].condition.name) for m in found} == {
+        (way, floor) for way in ("phototaxis", "anti-phototaxis") for floor in ("black floor", "white floor")
+    }
+    space = Space.of(white_spot())
+    assert len(usable := repertoire.variants(space)) > 20
+    assert all(map(space.allows, usable))

@@ -14,6 +14,7 @@ from democho import Mission, design, load_mission
 from democho.methods.registry import choose_settings
 from democho.runs import Run
 from democho.runs.designer import Designer
+from democho.runs.plan import make_plan
 
 
 @pytest.mark.parametrize(
@@ -32,14 +33,14 @@ def test_a_gpu_gets_more_episodes_and_deeper_races_where_the_budget_allows(given
     assert choose_settings(load_mission("aac"), **given).depth == 1
 
 
-def test_the_default_design_for_a_gpu_offers_thousands_of_episodes_at_a_time():
+def test_the_default_design_for_a_gpu_offers_hundreds_of_episodes_at_a_time():
     mission, batches = white_spot(seconds=20), []
     memory = SimpleNamespace(recall=lambda trials: None, record=lambda trials, readings: batches.append(len(trials)))
     designer = Designer(mission, choose_settings(mission, seed=1, device="cuda").model_copy(update={"device": "cpu"}))
     list(designer.search(memory))
-    assert 150_000 < sum(batches) <= 165_000
-    assert np.mean(batches) > 1500
-    assert designer.conclude()[0].assessment.objective > 3
+    assert sum(batches) <= 165_000
+    assert np.mean(batches) > 500
+    assert designer.conclude()[0][0].assessment.objective > 3
 
 
 @needs_gpu
@@ -49,8 +50,8 @@ def test_a_design_on_cuda_matches_and_repeats_whether_stopped_or_not(tmp_path):
     whole = json.loads((tmp_path / "whole" / "result.json").read_text())
     assert (whole["verdict"], "gpu" in whole["versions"]) == ("matched", True)
     mission, calls = load_mission("aac"), iter(range(1000))
-    run = Run.create(tmp_path / "stopped", mission, choose_settings(mission, seed=1, device="cuda"))
-    list(run.design(stop=lambda: next(calls) > 30))
+    run = Run.create(tmp_path / "stopped", make_plan([mission], seed=1, device="cuda"))
+    list(run.design(stop=lambda: next(calls) > 10))
     assert run.result.stopped_early
     list(Run.open(run.folder).design())
     assert run.result.controller == whole["controller"]

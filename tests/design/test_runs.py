@@ -15,14 +15,14 @@ from typer.testing import CliRunner
 from democho import InputError, design, load_controller, load_mission
 from democho.cli import app
 from democho.inputs.mission_file import write_mission
-from democho.methods.registry import choose_settings
 from democho.optimisers import Trial
 from democho.runs import Run
 from democho.runs.journal import Journal
+from democho.runs.plan import make_plan
 from democho.simulation import Simulator
 
 MISSION = white_spot(seconds=20)
-SETTINGS = choose_settings(MISSION, seed=1, budget=2000)
+PLAN = make_plan([MISSION], seed=1, budget=2000)
 posix = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
 
@@ -51,30 +51,30 @@ def test_a_run_folder_holds_all_that_is_needed_to_repeat_it(unbroken):
         assert (folder / name).stat().st_size
     assert (folder / "controller.fsm").read_text() == f"{unbroken.controller}\n"
     stored = json.loads((folder / "result.json").read_text())
-    assert (stored["format"], stored["verdict"]) == (1, unbroken.result.assessment.verdict)
+    assert (stored["format"], stored["verdict"]) == (2, unbroken.result.assessment.verdict)
     assert design(load_mission(folder), seed=stored["settings"]["seed"], budget=2000).controller == unbroken.controller
 
 
 def test_a_folder_in_use_is_left_alone(unbroken, tmp_path):
     before = contents(unbroken.folder)
     with pytest.raises(InputError, match="already holds a design"):
-        Run.create(unbroken.folder, MISSION, SETTINGS)
+        Run.create(unbroken.folder, PLAN)
     assert CliRunner().invoke(app, ["design", "--resume", str(unbroken.folder)]).exit_code == 0
     assert contents(unbroken.folder) == before
     (tmp_path / "thesis.tex").write_text("mine")
     with pytest.raises(InputError, match="not empty"):
-        Run.create(tmp_path, MISSION, SETTINGS)
+        Run.create(tmp_path, PLAN)
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
 
 
 def test_without_a_folder_each_design_gets_a_new_one(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    folders = [Run.create(None, MISSION.replace(name="../My swarm"), SETTINGS).folder.as_posix() for _ in range(2)]
+    folders = [Run.create(None, make_plan([MISSION.replace(name="../My swarm")])).folder.as_posix() for _ in range(2)]
     assert folders == ["runs/my-swarm-1", "runs/my-swarm-2"]
 
 
 def test_two_designs_cannot_write_one_folder(tmp_path):
-    first = Run.create(tmp_path, MISSION, SETTINGS).design()
+    first = Run.create(tmp_path, PLAN).design()
     next(first)
     with pytest.raises(InputError, match="Another democho"):
         finish(tmp_path)
@@ -83,8 +83,8 @@ def test_two_designs_cannot_write_one_folder(tmp_path):
 
 
 def test_stopping_keeps_the_best_and_resuming_runs_only_the_rest(unbroken, tmp_path, monkeypatch):
-    run, calls = Run.create(tmp_path, MISSION, SETTINGS), iter(range(10**6))
-    list(run.design(stop=lambda: next(calls) > 25))
+    run, calls = Run.create(tmp_path, PLAN), iter(range(10**6))
+    list(run.design(stop=lambda: next(calls) > 12))
     stopped = run.result
     assert stopped.stopped_early
     assert str(run.controller) == stopped.controller
@@ -95,7 +95,7 @@ def test_stopping_keeps_the_best_and_resuming_runs_only_the_rest(unbroken, tmp_p
 
 
 def test_a_journal_cut_or_damaged_anywhere_resumes_to_the_same_result(unbroken, tmp_path):
-    steps = Run.create(tmp_path / "whole", MISSION, SETTINGS).design()
+    steps = Run.create(tmp_path / "whole", PLAN).design()
     next(progress for progress in steps if progress.stage == "Assessing")
     steps.close()
     journal = (tmp_path / "whole" / "journal.bin").read_bytes()
@@ -113,11 +113,11 @@ def test_a_journal_gives_no_readings_to_another_controller(tmp_path):
 
 
 def test_a_full_disk_is_named_and_loses_nothing(unbroken, tmp_path, monkeypatch):
-    Run.create(tmp_path, MISSION, SETTINGS)
+    Run.create(tmp_path, PLAN)
     record, calls = Journal.record, iter(range(10**6))
 
     def filling(journal, trials, readings):
-        if next(calls) == 20:
+        if next(calls) == 12:
             raise OSError(errno.ENOSPC, "No space left on device")
         record(journal, trials, readings)
 
@@ -139,7 +139,7 @@ def started(folder, until):
 @posix
 def test_kill_9_at_each_step_of_a_run_loses_nothing(unbroken, tmp_path):
     for k, moment in enumerate(["mission.toml", "journal.bin", "controller.fsm", "argos", "robots", "report.html"]):
-        folder = Run.create(tmp_path / str(k), MISSION, SETTINGS).folder
+        folder = Run.create(tmp_path / str(k), PLAN).folder
         process = started(folder, moment)
         process.kill()
         process.communicate()
@@ -149,7 +149,7 @@ def test_kill_9_at_each_step_of_a_run_loses_nothing(unbroken, tmp_path):
 
 @posix
 def test_ctrl_c_leaves_a_usable_controller(tmp_path):
-    Run.create(tmp_path, MISSION, choose_settings(MISSION, seed=1, budget=1_000_000))
+    Run.create(tmp_path, make_plan([MISSION], seed=1, budget=1_000_000))
     process = started(tmp_path, "controller.fsm")
     process.send_signal(signal.SIGINT)
     errors = process.communicate()[1]
@@ -180,7 +180,7 @@ democho.__main__.main()
     assert (ended.returncode, ended.stderr) == (130, "")
 
 
-@pytest.mark.parametrize(("text", "message"), [("{", "not valid JSON"), ('{"format": 2}', "Upgrade democho")])
+@pytest.mark.parametrize(("text", "message"), [("{", "not valid JSON"), ('{"format": 3}', "Upgrade democho")])
 def test_a_folder_that_cannot_be_read_says_why(tmp_path, text, message):
     (tmp_path / "run.json").write_text(text)
     with pytest.raises(InputError, match=message):
@@ -198,3 +198,60 @@ def test_cues_change_the_arena_only_when_asked_and_both_outcomes_are_shown(tmp_p
     assert load_mission(tmp_path / "asked").patches
     assert "Verdict: matched" in asked.stdout
     assert "Without the cues: not matched" in asked.stdout
+    result = Run.open(tmp_path / "asked").result
+    assert (result.cues.unchanged.verdict, len(result.cues.changes) > 0) == ("not matched", True)
+    assert Run.open(tmp_path / "unasked").result.cues is None
+    report = (tmp_path / "asked" / "report.html").read_text()
+    assert "changed the arena" in report
+    assert result.cues.changes[0] in report
+    in_memory = design(bare, budget=3000, seed=1, suggest_cues=True)
+    assert same(in_memory.result, result)
+
+
+def test_resuming_keeps_a_users_edits(unbroken, tmp_path):
+    steps = Run.create(tmp_path, PLAN).design()
+    next(progress for progress in steps if progress.stage == "Assessing")
+    steps.close()
+    edited = (tmp_path / "mission.toml").read_text().replace("robots = 6", "robots = 7")
+    (tmp_path / "mission.toml").write_text(edited)
+    assert same(finish(tmp_path), unbroken.result)
+    assert (tmp_path / "mission-edited-1.toml").read_text() == edited
+    assert load_mission(tmp_path) == MISSION
+
+
+def test_a_kept_result_stays_until_there_is_a_new_one(tmp_path):
+    run, calls = Run.create(tmp_path, PLAN), iter(range(10**6))
+    list(run.design(stop=lambda: next(calls) > 1))
+    kept, steps = run.result, Run.open(tmp_path).design()
+    later = next(progress for progress in steps if progress.stage == "Assessing")
+    steps.close()
+    assert str(later.best) != kept.controller
+    assert (run.result, str(run.controller)) == (kept, kept.controller)
+
+
+def test_another_versions_run_goes_on_from_its_best(tmp_path):
+    Run.create(tmp_path, PLAN.model_copy(update={"versions": {"democho": "0.0.1"}}))
+    (tmp_path / "controller.fsm").write_text(f"{STOP_ON_WHITE}\n")
+    assert finish(tmp_path).settings.start == str(STOP_ON_WHITE)
+    assert not list(tmp_path.glob("*edited*"))
+
+
+def test_a_design_starts_from_a_run_in_a_new_folder(unbroken, tmp_path):
+    before = contents(unbroken.folder)
+    command = ["design", "--from", str(unbroken.folder), "--budget", "2000", "--seed", "2", "--out", str(tmp_path)]
+    assert CliRunner().invoke(app, command).exit_code == 0
+    longer = Run.open(tmp_path)
+    assert (longer.mission, longer.settings.start) == (MISSION, str(unbroken.controller))
+    assert contents(unbroken.folder) == before
+
+
+def test_a_search_keeps_a_start_that_it_cannot_better(monkeypatch):
+    monkeypatch.setattr("democho.methods.repertoire.shipped", tuple)
+    seen, run = set(), Simulator.run
+    monkeypatch.setattr(Simulator, "run", lambda self, c, s, **k: seen.update(c) or run(self, c, s, **k))
+    good = design(MISSION, seed=1, budget=4000)
+    found = design(MISSION, start=str(good.controller), seed=2, budget=2000)
+    assert found.result.assessment.objective > good.result.assessment.objective - 0.25
+    edited = design(MISSION, start="--nstates 1 --s0 4 --att0 0.78", seed=2, budget=2000)
+    assert edited.result.settings.start == "--nstates 1 --s0 4 --att0 1"
+    assert edited.result.settings.start in set(map(str, seen))
