@@ -24,7 +24,6 @@ BY_LUCK = 0.01  # how often they may
 BESIDE = 0.05  # metres from a part, within which a robot's centre is on it
 WIDE = 0.1  # metres from the edge to the middle of a part, from which it is an area and not a line
 LOOSER = 0.25  # how much wider than drawn a gathering may be, where no patch gives it an edge
-PACKED = 0.2  # metres between robots, within which they are a gathering
 # A part's count may be off by a quarter, or as far as robots that choose at random often are; never by over a fifth
 # of the swarm.
 SHARE_OFF, DEVIATIONS, SWARM_OFF = 0.25, 2.5, 0.2
@@ -149,8 +148,7 @@ def _tolerance(part: Part) -> float:
         return BESIDE
     if part.colour:
         return ROBOT_RADIUS  # some of the robot is on the patch
-    is_gathering = part.is_round and part.region.area < part.robots * PACKED**2
-    return max(BESIDE, LOOSER * part.depth * is_gathering)
+    return max(BESIDE, LOOSER * part.depth * part.is_gathering)
 
 
 class Standard:

@@ -102,7 +102,7 @@ class Judge:
         return self.simulator.run([controller] * runs, seeds, times=(ticks / TICKS_PER_SECOND).tolist()).snapshots
 
     def verdict(self, runs: Mapping[Stage, Points | Sequence[Points]], earlier: Earlier = lambda _: ()) -> Assessment:
-        """All that positions alone tell. `earlier` gives, for the first runs of a stage, where the robots were before."""
+        """All that positions alone tell. `earlier` gives where the robots of a stage's first runs were before."""
         fits = {stage: self.fits(stage, positions) for stage, positions in runs.items()}
         matches = tuple(judge_runs(self._standards[stage], runs[stage], fits[stage]) for stage in runs)
         weakest, reason = worst(matches) if matches else None, None

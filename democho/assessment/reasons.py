@@ -18,7 +18,7 @@ TOP_SPEED = 0.12  # m/s
 STILL = 0.03  # metres; a tracker's jitter, or a nudge from another robot
 CLOSE = 0.15  # metres from the drawing: about the second row of a queue
 EXPLAINS = 0.5  # of the robots that are off the drawing, for a finding to be the reason
-UNKNOWN = "These runs do not show why the other robots are not on the drawing."
+UNKNOWN = "These runs do not show why more robots are not on the drawing."
 
 
 class Reason(NamedTuple):
@@ -39,7 +39,7 @@ def reason_for(sketch: Sketch, stage: Stage, runs: Sequence[Run]) -> Reason:
     missed = [run for run in missed if _fault(run.fit) == fault]
     if fault == "too few":
         return _why_off(sketch, stage, missed)
-    where = "In this run" if len(runs) == 1 else f"In {len(missed)} of the {len(runs)} runs"
+    where = "In this run," if len(runs) == 1 else f"In {len(missed)} of the {len(runs)} runs,"
     if fault == "avoided":
         return Reason(f"{where} the swarm is more like a demonstration to avoid than like any that is wanted.")
     if fault == "merged":
@@ -83,16 +83,18 @@ def _why_off(sketch: Sketch, stage: Stage, runs: list[Run]) -> Reason:
     robots = sketch.mission.robots
     off = np.mean([robots - run.fit.on.sum() for run in runs])
     lost = np.mean([robots - len(run.positions) for run in runs])
-    about = "" if len(runs) == 1 else "On average, "
 
     def told(count: float, finding: str) -> Reason:
-        return Reason(f"{about}{count:.0f} of the {off:.0f} robots that are not on the drawing {finding}")
+        some = "all" if round(count) >= round(off) else f"{count:.0f}"
+        return Reason(
+            f"Of the robots that are off the drawing ({off:.0f}{' on average' * (len(runs) > 1)}), {some} {finding}"
+        )
 
     def first(findings: Iterator[tuple[str, list[NDArray[np.bool_] | None]]]) -> Reason | None:
         for finding, marked in findings:
             counts = [(mask & ~run.fit.on).sum() for run, mask in zip(runs, marked, strict=True) if mask is not None]
             if counts and np.mean(counts) >= EXPLAINS * off:
-                return told(min(np.mean(counts), off), finding)
+                return told(float(np.mean(counts)), finding)
         return None
 
     if lost >= EXPLAINS * off:

@@ -14,10 +14,11 @@ from democho.objective.sketch import Part
 LARGE = 0.7  # metres from end to end, or ten robots; within less, a swarm is simply gathered
 ANCHORS = 32  # from which stretches are measured
 LEAST_SHARE = 0.4  # of its due, that a part or a stretch must hold
-SMALLEST = 0.1  # of the part; a smaller gap does not change what it shows
+SMALLEST, SMALLEST_BEYOND = 0.125, 0.5  # of the part; a smaller gap does not change what it shows
 # How often robots dropped at random on the part would leave as bare a stretch: anywhere, and at one end of a line.
-BY_LUCK, BY_LUCK_AT_AN_END = 0.025, 0.012
+BY_LUCK, BY_LUCK_AT_AN_END = 0.015, 0.012
 END = 0.25  # metres from an anchor, at which a line that goes only one way shows that it ends there
+TIGHTER = 0.25  # of its radius, by which a gathering may draw in
 RIM = 0.25  # metres; on a wide patch robots stop where they enter, and so stand for this much of the floor behind
 
 
@@ -30,13 +31,15 @@ class Stretches:
         ways = _ways_from_anchors(part)
         self.large = bool(ways.max() > LARGE)
         self._ends = np.array([_is_end(part, way) for way in ways])
+        slack = _slack(part)
+        self._smallest = np.full((len(ways), 1), SMALLEST)
+        if not slack:  # all that lies beyond some way is a stretch too, which finds a huddle in the middle
+            ways, self._ends = np.r_[ways, -ways], np.r_[self._ends, np.zeros_like(self._ends)]
+            self._smallest = np.r_[self._smallest, np.full_like(self._smallest, SMALLEST_BEYOND)]
         owners = KDTree(marks).query(part.samples)[1]
-        as_drawn = 1 / np.bincount(owners)[owners]
-        reach = np.maximum(ways - (min(RIM, max(part.depth - 0.1, 0)) if part.colour else 0), 0)
-        # For each anchor and sample: the share of the part that is nearer, whether by area or as drawn.
-        self._nearer = np.minimum(
-            _share_nearer(ways, reach, np.ones(len(owners))), _share_nearer(ways, reach, as_drawn)
-        )
+        by_area, as_drawn = np.ones(len(owners)), 1 / np.bincount(owners)[owners]
+        # For each anchor and sample: the share of the part that is nearer, by whichever count makes it less.
+        self._nearer = np.minimum(_share_nearer(ways, slack, by_area), _share_nearer(ways, slack, as_drawn))
 
     def bare(self, robots: Points) -> Points | None:
         """The samples of the largest stretch that has too few of the robots on the part, if there is one."""
@@ -44,7 +47,7 @@ class Stretches:
             return None
         nearer = np.sort(self._nearer[:, self._part.tree.query(robots)[1]], axis=1)
         limits = np.where(self._ends[:, None], _limits(len(robots), True), _limits(len(robots), False))
-        excess = nearer - limits
+        excess = nearer - np.maximum(limits, self._smallest)
         if excess.max() <= 0:
             return None
         anchor, rank = np.unravel_index(excess.argmax(), excess.shape)
@@ -56,10 +59,10 @@ def _limits(robots: int, at_an_end: bool) -> Points:
     """The largest share of a part that may hold only 0, 1, 2 and so on of its robots."""
     held = np.arange(robots)
     luck = max(BY_LUCK / robots, BY_LUCK_AT_AN_END * at_an_end)  # each robot has a gap beside it
-    unlikely = betaincinv(held + 1, robots - held, 1 - luck)
+    unlikely = betaincinv(held + 1, robots - held, 1 - luck / (held + 1) ** 2)
     if at_an_end and robots >= 4:
         unlikely[0] = min(unlikely[0], 0.45)  # half a line is not the line, however few the robots
-    return np.maximum(np.maximum(unlikely, held / (LEAST_SHARE * robots)), SMALLEST)
+    return np.maximum(unlikely, held / (LEAST_SHARE * robots))
 
 
 def _ways_from_anchors(part: Part) -> Points:
@@ -77,13 +80,20 @@ def _ways_from_anchors(part: Part) -> Points:
 
 
 def _is_end(part: Part, way: Points) -> bool:
-    front = part.samples[np.abs(way - END) < part.step]
-    return bool(len(front) and np.linalg.norm(np.ptp(front, axis=0)) < END)
+    reach = max(END, 3.5 * part.depth)
+    front = part.samples[np.abs(way - reach) < part.step]
+    return bool(len(front) and np.linalg.norm(np.ptp(front, axis=0)) < reach)
 
 
-def _share_nearer(ways: Points, reach: Points, weights: Points) -> Points:
+def _slack(part: Part) -> float:
+    """How far from a stretch a robot still counts for it."""
+    rim = min(RIM, max(part.depth - 0.1, 0)) if part.colour else 0
+    return max(rim, TIGHTER * part.depth * part.is_gathering)
+
+
+def _share_nearer(ways: Points, slack: float, weights: Points) -> Points:
     shares = []
-    for way, limit in zip(ways, reach, strict=True):
+    for way in ways:
         order = np.argsort(way)
-        shares.append(np.r_[0, np.cumsum(weights[order])][np.searchsorted(way[order], limit)] / weights.sum())
+        shares.append(np.r_[0, np.cumsum(weights[order])][np.searchsorted(way[order], way - slack)] / weights.sum())
     return np.array(shares)

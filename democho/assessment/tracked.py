@@ -6,31 +6,33 @@ from democho.assessment.judge import Judge
 from democho.assessment.records import Assessment
 from democho.core.errors import InputError
 from democho.core.geometry import Points
-from democho.mission import Demonstration, Mission
+from democho.mission import Demonstration
+from democho.mission.paint import marks_of
 from democho.objective.sketch import Stage
 
 
-def assess_tracked(
-    mission: Mission,
-    runs: Sequence[Demonstration],
-    notes: Sequence[str] = (),
-    *,
-    threads: int | None = None,
-    device: str = "cpu",
-) -> Assessment:
+def assess_runs(judge: Judge, runs: Sequence[Demonstration], notes: Sequence[str] = ()) -> Assessment:
     """Each run is a set of positions at a demonstrated time; by default, the last. `notes` join the summary."""
-    judge = Judge(mission, threads=threads, device=device)
-    by_stage: dict[Stage, list[Points]] = {}
+    positions, robots = by_stage(judge, runs), judge.mission.robots
+    found = judge.verdict(positions)
+    summary = [*found.summary, *notes]
+    summary += [f"No positions were given for {s.time:g} s." for s in judge.sketch.stages if s not in positions]
+    if (fewest := min(len(swarm) for swarms in positions.values() for swarm in swarms)) < robots:
+        summary.append(
+            f"A run has positions for only {fewest} of the {robots} robots. The others count as off the drawing."
+        )
+    return found.model_copy(update={"summary": tuple(summary)})
+
+
+def by_stage(judge: Judge, runs: Sequence[Demonstration]) -> dict[Stage, list[Points]]:
+    """In the order of time."""
+    found: dict[Stage, list[Points]] = {}
     for number, run in enumerate(runs, 1):
-        if len(run.points) > mission.robots:
+        positions = marks_of(run, judge.mission)
+        if len(positions) > judge.mission.robots:
             raise InputError(
-                f"Run {number} has {len(run.points)} positions, and the mission has {mission.robots} robots. "
+                f"Run {number} has {len(positions)} positions, and the mission has {judge.mission.robots} robots. "
                 "Tell moments apart with a `time` or `frame` column, and runs with a `run` column."
             )
-        by_stage.setdefault(judge.stage_at(run.time), []).append(run.positions)
-    found = judge.verdict({stage: by_stage[stage] for stage in judge.sketch.stages if stage in by_stage})
-    summary = [*found.summary, *notes]
-    summary += [f"No positions were given for {s.time:g} s." for s in judge.sketch.stages if s not in by_stage]
-    if (fewest := min(len(run.points) for run in runs)) < mission.robots:
-        summary.append(f"As few as {fewest} of the {mission.robots} robots were tracked; only those are judged.")
-    return found.model_copy(update={"summary": tuple(summary)})
+        found.setdefault(judge.stage_at(run.time), []).append(positions)
+    return {stage: found[stage] for stage in judge.sketch.stages if stage in found}

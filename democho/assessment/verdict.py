@@ -57,7 +57,7 @@ def summarise(match: Match, *, timed: bool) -> list[str]:
     run = "the run" if match.runs == 1 else "a typical run"
     opening = f"At {match.time:g} s in {run}" if timed else f"At the end of {run}"
     drawing = "the drawing, which may be anywhere" if match.anywhere else "the drawing"
-    shared = "every part getting about its share and " if (match.parts or 1) > 1 else ""
+    shared = ", every part with about its share," if (match.parts or 1) > 1 else ""
     hits = round(match.share_of_runs * match.runs)
     if match.runs == 1:
         outcome = "This run passes" if hits else "This run does not pass"
@@ -67,7 +67,7 @@ def summarise(match: Match, *, timed: bool) -> list[str]:
         f"{opening}, {match.on_shape} of {match.robots} robots {'is' if match.on_shape == 1 else 'are'} on {drawing}; "
         f"chance would put about {match.on_shape_by_chance:.0f} there. On average a robot is "
         f"{match.distance_cm:.0f} cm from a drawn place of its own.",
-        f"A run passes with at least {match.needed} on it, {shared}no large stretch left bare. {outcome}.",
+        f"A run passes with at least {match.needed} on it{shared} and no large stretch left bare. {outcome}.",
     ]
     if match.random_walk_share >= OFTEN:
         sentences.append(

@@ -5,35 +5,36 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from democho.cli.options import Demos, Device, MissionArgument, Profile, Rotation, Threads
+from democho.cli.options import Demos, Device, Force, MissionArgument, Profile, Rotation, Threads
 
 
 def assess(
     mission: MissionArgument,
-    positions: Annotated[
-        list[Path],
+    subject: Annotated[
+        list[str],
         Argument(
-            metavar="POSITIONS...",
-            help="Tables of last positions or whole tracks, or pictures; a `run` column or a file each.",
+            metavar="CONTROLLER|POSITIONS...",
+            help="A controller's file, its fsm-config string, or a run folder. Or tables of last positions or whole "
+            "tracks, or pictures; a `run` column or a file each.",
         ),
     ],
     demos: Demos = None,
     rotation: Rotation = None,
     as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write the report, as HTML, to this file.")] = None,
+    force: Force = False,
     profile: Profile = None,
     threads: Threads = None,
     device: Device = "cpu",
 ) -> None:
-    """Give the verdict for positions from anywhere, such as a lab's tracker."""
-    from democho.assessment.tracked import assess_tracked
-    from democho.cli.verdict import print_verdict
+    """Give the verdict for a controller, or for positions from anywhere, such as a lab's tracker."""
+    from democho.cli.verdict import print_assessment
     from democho.inputs import load_mission
-    from democho.inputs.tracks import Tracks
+    from democho.runs import assessing
 
     loaded = load_mission(mission, demos=demos, profile=profile, rotation=rotation)
-    tracks = Tracks(positions, loaded, rotation=rotation)
-    assessment = assess_tracked(loaded, tracks.runs, tracks.notes, threads=threads, device=device)
+    found = assessing.assess(loaded, subject, out=out, force=force, rotation=rotation, threads=threads, device=device)
     if as_json:
-        echo(assessment.model_dump_json(indent=2, exclude={"variations"}))
+        echo(found.model_dump_json(indent=2, exclude=None if found.variations else {"variations"}))
     else:
-        print_verdict(assessment)
+        print_assessment(found, out)

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 
 import typer
 
@@ -10,10 +11,19 @@ from democho.assessment import Assessment
 VERDICT_COLOURS = {"matched": "green", "partly matched": "yellow", "not matched": "red"}
 
 
+def print_assessment(assessment: Assessment, report: Path | None) -> None:
+    print_verdict(assessment)
+    if assessment.objective is not None:
+        typer.echo(f"Objective: {assessment.objective:g}")
+    print_variations(assessment)
+    if report:
+        typer.echo(f"Report: {report}")
+
+
 def print_verdict(assessment: Assessment) -> None:
     if verdict := assessment.verdict:
         typer.secho(f"Verdict: {verdict}", fg=VERDICT_COLOURS[verdict], bold=True)
-        print_paragraphs(*assessment.summary, assessment.reason and f"Likely reason: {assessment.reason}")
+        print_paragraphs(*assessment.summary, assessment.reason and f"Why: {assessment.reason}")
 
 
 def print_paragraphs(*paragraphs: str | None, err: bool = False) -> None:
@@ -22,8 +32,9 @@ def print_paragraphs(*paragraphs: str | None, err: bool = False) -> None:
 
 
 def print_variations(assessment: Assessment) -> None:
-    typer.echo("Under other conditions:")
-    print_paragraphs(*_variations(assessment))
+    if assessment.variations:
+        typer.echo("Under other conditions:")
+        print_paragraphs(*_variations(assessment))
 
 
 def _variations(assessment: Assessment) -> Iterator[str]:

@@ -6,17 +6,42 @@ import shapely
 from design_samples import EXPLORE, STOP_ON_WHITE, disc, drawn, patch, small, swarm, white_spot
 from typer.testing import CliRunner
 
-from democho import InputError, Mission, load_mission, simulate
+from democho import Controller, InputError, Mission, load_mission
 from democho.assessment import Judge, assess_positions
-from democho.assessment.tracked import assess_tracked
+from democho.assessment.tracked import assess_runs
 from democho.cli import app
 from democho.inputs.mission_file import write_mission
 from democho.methods.cues import advise
+from democho.mission.filling import fill_region
+from democho.objective.sketch import Sketch
 
 
 def assess(mission, controller):
     judge = Judge(mission)
     return judge.assess(controller, judge.fresh_runs(controller))
+
+
+def tracked(mission, *runs):
+    return assess_runs(Judge(mission), drawn(Mission(), *runs).demonstrations)
+
+
+def verdict(mission, run):
+    return assess_positions(mission, np.array([run])).verdict
+
+
+def circle(count, radius, x=0, y=0):
+    turns = np.arange(count) * 2 * np.pi / count
+    return np.c_[x + radius * np.cos(turns), y + radius * np.sin(turns)]
+
+
+def groups(*each):
+    """Each is x, y and a number of robots."""
+    return np.concatenate([fill_region(Mission(), disc(x, y, 0.055 * n**0.5), n) for x, y, n in each])
+
+
+def split():
+    patches = [patch("black", -0.6, 0, 0.3), patch("white", 0.6, 0, 0.3)]
+    return drawn(Mission(patches=patches), groups((-0.6, 0, 15), (0.6, 0, 5)))
 
 
 def test_a_controller_that_works_is_matched_and_a_random_walk_is_not():
@@ -26,6 +51,7 @@ def test_a_controller_that_works_is_matched_and_a_random_walk_is_not():
     assert poor.verdict == "not matched"
     assert good.objective > 5 > 2 > poor.objective
     assert [variation.name for variation in good.variations] == ["pseudo-reality", "3 robots", "9 robots"]
+    assert [variation.match.robots for variation in good.variations] == [6, 3, 9]
 
 
 def test_the_distance_is_how_far_the_robots_are_from_their_places():
@@ -45,11 +71,11 @@ def test_one_demonstration_predicts_how_much_redrawings_differ():
     assert match.verdict == "matched"
 
 
-def test_a_sketch_that_a_random_walk_matches_is_said_to_be_one():
+def test_a_sketch_that_chance_satisfies_is_said_to_be_one():
     mission = small(robots=10)
-    assessment = assess(drawn(mission, *simulate(mission, EXPLORE, episodes=5, seed=1).positions), EXPLORE)
+    assessment = assess(drawn(mission, swarm(mission, mission.arena.geometry)), EXPLORE)
     assert assessment.verdict == "matched"
-    assert "A random walk matches this sketch too" in assessment.summary[-1]
+    assert "asks little of a controller" in assessment.summary[-1]
 
 
 @pytest.mark.parametrize(
@@ -57,13 +83,12 @@ def test_a_sketch_that_a_random_walk_matches_is_said_to_be_one():
     [
         ({}, "Nothing that a robot can sense"),
         ({"patches": [patch("white", x, x, 0.2) for x in (-0.3, 0.3)]}, "same colour as another"),
-        ({"seconds": 4, "start_regions": [{"shape": "circle", "centre": (-0.4, -0.4), "radius": 0.2}]}, "too far"),
-        ({"seconds": 2}, "too far"),
-        ({"walls": [{"centre": (0, 0), "size": (0.02, 1.2)}]}, "50% of the robots start walled off"),
+        ({"seconds": 3, "start_regions": [{"shape": "circle", "centre": (-0.4, -0.4), "radius": 0.2}]}, "too far"),
+        ({"walls": [{"centre": (0, 0), "size": (0.02, 1.2)}]}, "walled off"),
         ({"patches": [patch("black", 0, 0, 0.7)]}, "only part of the black floor"),
     ],
 )
-def test_a_miss_comes_with_its_likely_reason(fields, reason):
+def test_a_miss_comes_with_its_reason(fields, reason):
     mission = small(**fields)
     assessment = assess(drawn(mission, swarm(mission, disc(0.3, 0.3, 0.17))), STOP_ON_WHITE)
     assert assessment.verdict != "matched"
@@ -84,9 +109,10 @@ def test_tracked_positions_get_the_verdict_of_simulated_ones(tmp_path):
 def test_lost_robots_are_said_and_surplus_positions_refused():
     mission = white_spot()
     points = mission.demonstrations[0].points
-    assert "4 of the 6 robots" in assess_tracked(mission, drawn(small(), points[:4]).demonstrations).summary[-1]
+    assert "4 of the 6 robots" in tracked(mission, points[:4]).summary[-1]
+    assert tracked(mission, points[:4]).verdict != "matched"
     with pytest.raises(InputError, match="12 positions"):
-        assess_tracked(mission, drawn(small(), points * 2).demonstrations)
+        tracked(mission, points * 2)
 
 
 @pytest.mark.parametrize("name", ["blob", "two-blobs", "ring", "letter-l"])
@@ -134,9 +160,10 @@ def test_a_line_along_the_wall_is_told_as_one_and_its_cue_is_enough():
 def test_a_swarm_split_between_alternatives_is_not_matched():
     mission = load_mission("aggregation")
     left, *_, right = sorted((shown.positions for shown in mission.demonstrations), key=lambda marks: marks[0, 0])
-    found = assess_tracked(mission, drawn(Mission(), np.r_[left[:10], right[:10]]).demonstrations)
-    assert found.verdict == "not matched"
-    assert "splits between" in found.reason
+    found = tracked(mission, np.r_[left[:10], right[:10]])
+    assert (tracked(mission, left).verdict, tracked(mission, right).verdict) == ("matched", "matched")
+    assert found.verdict != "matched"
+    assert "the swarm splits" in found.reason
 
 
 def test_a_long_sequence_is_summarised_by_its_worst_stage():
@@ -150,9 +177,119 @@ def test_a_long_sequence_is_summarised_by_its_worst_stage():
 def test_a_sketch_that_robots_can_sense_needs_no_cues():
     lit, bare = Mission(lights=[{"position": (1.4, 0)}]), Mission()
     for mission in (
-        *map(load_mission, ("aac", "cfa", "homing", "sac")),
+        *map(load_mission, ("aac", "cfa", "homing", "sac", "aggregation")),
         drawn(lit, swarm(lit, disc(0.95, 0, 0.35))),
-        drawn(bare, swarm(bare, disc(0, 0, 1.15).exterior)),
+        drawn(bare, groups((-0.6, 0, 20)), groups((0.5, 0.3, 20))),
         drawn(bare, swarm(bare, disc(0, 0, 1.15))),
     ):
         assert advise(mission) is None
+
+
+@pytest.mark.parametrize(
+    ("mission", "rows", "reason"),
+    [
+        (load_mission("aac"), circle(20, 0.34, 0, -0.6), "just outside it"),
+        (load_mission("aac"), [(0, -0.6)], "were not tracked"),
+        (split(), groups((-0.6, 0, 20)), "the part on white around (0.6, 0) is empty"),
+        (split(), groups((-0.6, 0, 10), (0.6, 0, 10)), "not shared out as drawn"),
+        (load_mission("aac"), groups((0, 0.6, 20)), "are on white floor"),
+        (load_mission("aac"), np.r_[groups((0, -0.6, 13)), circle(7, 0.2, 0.8, 0)], "do not show why"),
+        (load_mission("two-stops"), groups((0, -0.75, 20)), "drawn for 20 s"),
+    ],
+)
+def test_a_near_thing_is_not_matched_and_the_reason_is_what_the_run_shows(mission, rows, reason):
+    found = tracked(mission, rows)
+    assert found.verdict != "matched"
+    assert reason in found.reason
+
+
+def test_robots_that_never_moved_are_said_to():
+    assert "never moved" in assess(white_spot(), Controller.parse("--nstates 1 --s0 1")).reason
+
+
+def test_shares_may_scatter_as_those_of_robots_that_choose_at_random():
+    assert {verdict(split(), groups((-0.6, 0, 20 - n), (0.6, 0, n))) for n in (3, 5, 8)} == {"matched"}
+
+
+def test_noise_does_not_move_the_pass_mark():
+    mission, run = load_mission("aac"), np.r_[groups((0, -0.6, 15)), circle(5, 0.2, 0.8, 0)]
+    assert tracked(mission, run) == tracked(mission.replace(noise={"wheels": 0.9}), run)
+
+
+def test_a_ring_of_marks_is_a_line_and_a_filled_cluster_an_area():
+    ring, filled = circle(20, 0.5), swarm(Mission(), disc(0, 0, 0.5))
+    assert verdict(drawn(Mission(), ring), circle(20, 0.52)[::-1]) == "matched"
+    assert verdict(drawn(Mission(), filled), swarm(Mission(), disc(0, 0, 0.5), seed=1)) == "matched"
+    assert "matched" not in (verdict(drawn(Mission(), ring), filled), verdict(drawn(Mission(), filled), ring))
+    assert len(Sketch(drawn(Mission(), ring, filled)).stages[0].alternatives) == 2
+
+
+def test_a_cross_needs_all_its_arms():
+    arms = [shapely.LineString([(0, 0), end]) for end in circle(4, 0.8)]
+    mission = Mission(robots=24, demonstrations=[{"strokes": [{"points": list(arm.coords)} for arm in arms]}])
+    assert verdict(mission, swarm(mission, shapely.union_all(arms), seed=1)) == "matched"
+    assert "stretch around (0, -0.4" in tracked(mission, swarm(mission, shapely.union_all(arms[:3]))).reason
+    assert verdict(mission, groups((0, 0, 24))) != "matched"
+
+
+def test_scatter_over_a_wide_drawing_has_no_lead_over_chance():
+    mission = Mission(demonstrations=[{"strokes": [{"points": circle(40, 0.8).tolist(), "width": 0.4}]}])
+    runs = [swarm(mission, mission.arena.geometry, seed=seed) for seed in range(8)]
+    assert tracked(mission, *runs).verdict == "not matched"
+
+
+def test_two_groups_at_different_places_mean_two_groups_anywhere():
+    mission = drawn(Mission(), groups((-0.6, 0, 10), (0.6, 0, 10)), groups((0, 0.7, 10), (0.2, -0.5, 10)))
+    elsewhere = groups((-0.5, -0.6, 9), (0.4, -0.5, 11))
+    assert verdict(mission, elsewhere) == "matched"
+    assert verdict(mission, groups((0.2, 0.2, 20))) != "matched"
+    apart, together = Sketch(mission).stages[0].distance(np.array([elsewhere, groups((0.2, 0.2, 20))]))
+    assert apart < together
+
+
+def test_a_free_line_may_be_turned_and_a_free_group_keeps_its_colour():
+    line = np.c_[np.linspace(-0.9, 0.9, 20), np.zeros(20)]
+    free = Mission(demonstrations=[{"points": line.tolist(), "anywhere": True}])
+    assert verdict(free, line @ [[0.6, 0.8], [-0.8, 0.6]] + (0.2, -0.1)) == "matched"
+    assert verdict(free, groups((0, 0, 20))) != "matched"
+    assert verdict(load_mission("aggregation"), groups((0, 0.7, 20))) == "not matched"
+
+
+def test_all_on_black_or_all_on_white_are_two_alternatives():
+    mission = drawn(split().replace(demonstrations=()), groups((-0.6, 0, 20)), groups((0.6, 0, 20)))
+    assert [each.free for each in Sketch(mission).stages[0].alternatives] == [False, False]
+
+
+def test_what_is_to_be_avoided_never_passes_and_cannot_stand_alone():
+    here, there = groups((-0.6, 0, 20)), groups((0.5, 0.3, 20))
+    unwanted = {"points": there.tolist(), "avoid": True}
+    mission = Mission(demonstrations=[{"points": here.tolist(), "anywhere": True}, unwanted])
+    assert verdict(mission, groups((0, -0.7, 20))) == "matched"
+    assert "to avoid" in tracked(mission, there).reason
+    with pytest.raises(InputError, match="what to avoid"):
+        Sketch(Mission(demonstrations=[unwanted]))
+
+
+@pytest.mark.parametrize(("radius", "width"), [(0.9, 0.16), (0.4, 0.08)])
+def test_cues_lie_under_the_paint_of_a_face(radius, width):
+    paths = [circle(41, 1)[[*range(41), 0]], circle(16, 0.55)[9:], [(-0.35, 0.3)], [(0.35, 0.3)]]
+    strokes = [{"points": (radius * np.array(path)).tolist(), "width": width} for path in paths]
+    mission = Mission(demonstrations=[{"strokes": strokes}])
+    paint = shapely.union_all([stroke.geometry for stroke in mission.demonstrations[0].strokes])
+    cued = advise(mission).mission
+    laid = shapely.union_all([added.geometry for added in cued.patches])
+    assert laid.intersection(paint).area > 0.9 * laid.union(paint).area
+    assert advise(cued) is None
+
+
+def test_a_controller_is_assessed_with_a_report_that_replaces_nothing_unasked(tmp_path):
+    mission, report = white_spot(seconds=180), tmp_path / "report.html"
+    (tmp_path / "m.toml").write_text(write_mission(mission))
+    (tmp_path / "edited.txt").write_text(str(STOP_ON_WHITE))
+    command = ["assess", str(tmp_path / "m.toml"), str(tmp_path / "edited.txt"), "--json", "--out", str(report)]
+    report.write_text("mine")
+    assert isinstance(CliRunner().invoke(app, command).exception, InputError)
+    assert report.read_text() == "mine"
+    assert json.loads(CliRunner().invoke(app, [*command, "--force"]).stdout)["verdict"] == "matched"
+    assert "Under other conditions" in report.read_text()
+    assert "How the search went" not in report.read_text()

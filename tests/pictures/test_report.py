@@ -2,13 +2,17 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from picture_samples import TWO_STATES, chromium, sample_mission, sample_result, sample_runs
 
+from democho.assessment import Judge
 from democho.methods.fronts.records import Front
+from democho.mission import Mission
 from democho.objective.features.interface import LandmarkWeights
 from democho.runs.report import render_report
 from democho.runs.report.charts import line_chart, weight_charts
+from democho.runs.report.scene import scene
 
 
 def report(mission, result):
@@ -23,7 +27,7 @@ def words(page):
 def test_the_verdict_comes_first_with_its_reason_and_its_yardsticks():
     text = words(report(sample_mission(), sample_result(verdict="not matched", reason="Nothing marks that place.")))
     opening = text[: text.index("The sketch and the swarm")]
-    for part in ("Not matched", "Nothing marks that place.", "redrawn 5.5 cm", "Random walk 81.5 cm", "88%"):
+    for part in ("Not matched", "Nothing marks that place.", "redrawn 5.5 cm", "By chance 81.5 cm", "88%"):
         assert part in opening
     for part in (
         "Black patch Be near",
@@ -53,6 +57,22 @@ def test_each_stage_has_its_own_demonstrations():
     assert "swarm at 60 s The demonstration Where robots are" in text
     assert "swarm at 120 s The 2 demonstrations, overlaid Where robots end" in text
     assert "As designed, at 60 s Matched" in text
+
+
+def test_a_run_is_shown_on_the_paint_with_its_misses():
+    dots = [{"points": [(x, 0)], "width": 0.5} for x in (-0.6, 0.6)]
+    judge = Judge(Mission(robots=6, demonstrations=[{"strokes": dots}]))
+    run = np.array([(-0.6, y) for y in (-0.2, -0.1, 0, 0.1, 0.2)] + [(0, 0.9)])
+    (stage,) = scene(judge, [120], [[run]], None)["stages"]
+    (shown,) = stage["samples"]
+    assert (shown["off"], shown["caption"]) == ([[0, 0.9]], "5 of 6: wrong shares")
+    assert stage["paint"].count("M") == 2
+    assert "0.850 0.000" in shown["misses"]
+
+
+def test_pseudo_reality_is_not_called_noisier_than_a_noisier_mission():
+    text = words(report(sample_mission(noise={"wheels": 0.5}), sample_result()))
+    assert "less for wheels (0.15, not 0.5)" in text
 
 
 def test_a_large_swarm_with_many_demonstrations_stays_small_and_says_what_it_leaves_out():
@@ -91,6 +111,7 @@ def test_in_a_browser_it_loads_nothing_keeps_names_as_text_and_lights_the_diagra
         page.goto(path.as_uri())
         assert page.inner_text("h1") == name
         assert page.locator("svg.arena").count() == 7
+        assert page.locator(".samples .astray").first.get_attribute("d")
         page.get_by_label("Time").fill("5")
         assert page.locator(".state .count").all_text_contents() == ["15 robots", "5 robots"]
         assert page.locator(".swarm .robots").first.get_attribute("d").startswith("M-0.458 ")

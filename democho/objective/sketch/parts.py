@@ -21,6 +21,7 @@ MOST_MARKS = 1500  # that a shape is made from
 MOST_SAMPLES, FINEST = 1500, 0.02
 LONGEST_LINK = 0.3  # of the arena's diameter; marks farther apart are never one line or area
 NEARLY_ALL = 0.9
+PACKED = 0.2  # metres between robots: about three robots' widths
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,11 @@ class Part:
     def is_round(self) -> bool:
         """About as wide as it is long, and filled."""
         return self.region.area < 1.6 * math.pi * self.depth**2
+
+    @property
+    def is_gathering(self) -> bool:
+        """A crowd, whose outline matters little."""
+        return self.is_round and self.region.area < self.robots * PACKED**2
 
 
 def parts_of(demonstration: Demonstration, mission: Mission, ground: Ground) -> list[Part]:

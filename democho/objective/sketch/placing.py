@@ -38,7 +38,7 @@ class Placer:
         self._parts, self._ground = parts, ground
         self._owners = np.argmin([part.tree.query(swarm)[0] for part in parts], axis=0)
         self._swarm = swarm
-        drawn = [shapely.distance(a.region, b.region) for a, b in combinations(parts, 2)]
+        drawn = [shapely.distance(a.region, b.region) / 2 for a, b in combinations(parts, 2)]
         self.gap = min([DISTINCT, *drawn])  # that the groups must keep
         self._remembered = lru_cache(512)(self._poses)  # the distance and the verdict ask about the same runs
 

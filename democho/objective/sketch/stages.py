@@ -1,7 +1,7 @@
 """Demonstrations, sorted by their time."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ from democho.objective.sketch.places import ways_to
 from democho.objective.sketch.points import as_swarm
 from democho_sim import ROBOT_RADIUS, TICKS_PER_SECOND
 
-MOST_READ = 64  # demonstrations of one time that are sorted into alternatives, evenly from among all
+MOST_READ = 32  # demonstrations of one time that are sorted into alternatives, evenly from among all
 
 
 class Stage:
@@ -27,34 +27,41 @@ class Stage:
 
     def __init__(self, time: float, demonstrations: list[Demonstration], sketch: "Sketch") -> None:
         self.time, self._sketch = time, sketch
-        self._wanted = [shown for shown in demonstrations if not shown.avoid]
-        self._unwanted = [shown for shown in demonstrations if shown.avoid]
-        if not self._wanted:
+        self.wanted = [shown for shown in demonstrations if not shown.avoid]
+        self.unwanted = [shown for shown in demonstrations if shown.avoid]
+        if not self.wanted:
             raise InputError(
                 f"Every demonstration at {time:g} s shows what to avoid. Add one that shows where the swarm should be."
             )
-        mission = sketch.mission
-        self.swarms, self.avoided = (
-            [as_swarm(marks_of(shown, mission), mission.robots, sketch.grid) for shown in kind]
-            for kind in (self._wanted, self._unwanted)
-        )
+        self._swarm_of = cache(self._as_swarm)
+
+    def _as_swarm(self, shown: Demonstration) -> Points:
+        mission = self._sketch.mission
+        return as_swarm(marks_of(shown, mission), mission.robots, self._sketch.grid)
+
+    @cached_property
+    def swarms(self) -> list[Points]:
+        return [self._swarm_of(shown) for shown in self.wanted]
+
+    @cached_property
+    def avoided(self) -> list[Points]:
+        return [self._swarm_of(shown) for shown in self.unwanted]
 
     @cached_property
     def alternatives(self) -> list[Alternative]:
         """Any one of them may be met."""
-        return sort_into_alternatives(self._read(self._wanted, self.swarms, MOST_READ))
+        return sort_into_alternatives(self._read(self.wanted, MOST_READ))
 
     @cached_property
     def _to_avoid(self) -> list[Alternative]:
-        return self._read(self._unwanted, self.avoided, 2 * MOST_ALTERNATIVES)
+        return self._read(self.unwanted, 2 * MOST_ALTERNATIVES)
 
-    def _read(self, demonstrations: list[Demonstration], swarms: list[Points], most: int) -> list[Alternative]:
+    def _read(self, demonstrations: list[Demonstration], most: int) -> list[Alternative]:
         mission, grid, ground = self._sketch.mission, self._sketch.grid, self._sketch.ground
+        chosen = np.linspace(0, len(demonstrations) - 1, min(most, len(demonstrations))).round().astype(int)
         return [
-            Alternative(
-                [swarms[k]], parts_of(demonstrations[k], mission, ground), demonstrations[k].anywhere, grid, ground
-            )
-            for k in np.linspace(0, len(swarms) - 1, min(most, len(swarms))).round().astype(int)
+            Alternative([self._swarm_of(shown)], parts_of(shown, mission, ground), shown.anywhere, grid, ground)
+            for shown in (demonstrations[k] for k in chosen)
         ]
 
     def distance(self, positions: Points | Sequence[Points]) -> Points:
@@ -63,7 +70,7 @@ class Stage:
 
     def is_avoided(self, positions: Points | Sequence[Points]) -> NDArray[np.bool_]:
         """For each swarm, whether it is nearer to a demonstration to avoid than to any that is wanted."""
-        if not self.avoided:
+        if not self.unwanted:
             return np.zeros(len(positions), bool)
         # A free drawing is moved to fit, so it would win every tie with the same drawing in a place to avoid.
         nearest = [

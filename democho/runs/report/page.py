@@ -3,6 +3,7 @@
 import base64
 import io
 import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,18 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from numpy.typing import NDArray
 
+from democho.assessment import Assessment, Judge
 from democho.controller import Controller
+from democho.controller.describe import describe
 from democho.figures import palette
 from democho.figures.diagram import diagram
 from democho.methods.fronts.records import Front
 from democho.mission import Mission
+from democho.mission.noise import pseudo_reality
 from democho.mission.replay import Replay
 from democho.mission.view import light_spots
 from democho.runs.report.charts import line_chart, weight_charts
-from democho.runs.report.scene import scene
+from democho.runs.report.scene import Runs, scene
 from democho.runs.result import Result
 
 STATIC = Path(__file__).with_name("static")
@@ -33,27 +37,60 @@ def render_report(
 
     `controller` is needed for a learned policy, which the result does not hold.
     """
-    page = templates().get_template("report.html")
     shown = figures(mission, result, positions, replay, controller)
-    return page.render(shown, front=result.front and _front_plot(result.front), style=_style(), script=_script())
+    return _page("report.html", shown | {"front": result.front and _front_plot(result.front)})
+
+
+def render_assessment(
+    judge: Judge,
+    assessment: Assessment,
+    runs: Sequence[Runs],
+    controller: Controller | None = None,
+    replay: Replay | None = None,
+) -> str:
+    """The report without a search: for a controller from anywhere, or for tracked robots. `runs` go by stage."""
+    description = describe(controller, judge.mission) if controller else ()
+    return _page(
+        "assessment.html", _assessed(judge, assessment, runs, controller, replay) | {"description": description}
+    )
 
 
 def figures(
     mission: Mission, result: Result, positions: NDArray[Any], replay: Replay, controller: Controller | None = None
 ) -> dict[str, Any]:
-    """All that the macros in sections.html need."""
+    """All that the macros in sections.html need for a design."""
     controller = controller or Controller.parse(result.controller or "")
-    times = [match.time for match in result.assessment.stages] or [mission.seconds]
-    return {
-        "mission": mission,
+    return _assessed(Judge(mission), result.assessment, list(positions.swapaxes(0, 1)), controller, replay) | {
         "result": result,
-        "reason": result.assessment.reason,
-        "scene": scene(mission, times, positions, replay),
-        "diagram": Markup(diagram(controller, dark=not light_spots(mission))),
+        "description": result.description,
         "weights": weight_charts(result.weights),
         "margin": line_chart([iteration.margin for iteration in result.iterations]),
         "distance": line_chart([iteration.distance for iteration in result.iterations]),
     }
+
+
+def _assessed(
+    judge: Judge, assessment: Assessment, runs: Sequence[Runs], controller: Controller | None, replay: Replay | None
+) -> dict[str, Any]:
+    mission = judge.mission
+    times = [match.time for match in assessment.stages] or [mission.seconds]
+    return {
+        "mission": mission,
+        "assessment": assessment,
+        "result": None,
+        "scene": scene(judge, times, runs, replay),
+        "diagram": controller and Markup(diagram(controller, dark=not light_spots(mission))),
+        "fsm_config": controller and controller.fsm_config,
+        "pseudo_reality": [
+            (name.replace("_", " "), own, other)
+            for (name, own), (_, other) in zip(mission.noise, pseudo_reality(mission.noise), strict=True)
+            if own != other
+        ],
+    }
+
+
+def _page(name: str, shown: dict[str, Any]) -> str:
+    return templates().get_template(name).render(shown, style=_style(), script=_script())
 
 
 @cache

@@ -20,13 +20,15 @@ export class Player {
   constructor(mission, stages, { lasts = 10, rests = 2.5, onFrame = () => {} } = {}) {
     Object.assign(this, { stages, lasts, rests, onFrame });
     this.sketch = discs("marks ghost", "");
+    this.paint = svg("path", { class: "region paint" });
     this.swarm = svg("g", { class: "swarm" });
     this.button = html("button", { class: "play", onclick: () => this.play(!this.playing) });
     const oninput = () => this.seek(this.scrubber.valueAsNumber);
     this.scrubber = html("input", { type: "range", max: mission.seconds, step: "any", "aria-label": "Time", oninput });
     this.clock = html("span", { class: "clock" });
     const controls = html("div", { class: "controls" }, this.button, this.scrubber, this.clock);
-    this.element = html("div", { class: "player" }, picture(mission, "Replay", this.sketch, this.swarm), controls);
+    const arena = picture(mission, "Replay", this.paint, this.sketch, this.swarm);
+    this.element = html("div", { class: "player" }, arena, controls);
     this.play(false);
   }
 
@@ -83,7 +85,10 @@ export class Player {
     this.time = this.scrubber.value = time;
     this.clock.textContent = this.scrubber.ariaValueText = `${Math.round(time)} s`;
     const stage = this.stages.find((stage) => stage.time >= time) ?? this.stages.at(-1);
-    if (stage !== this.stage) this.sketch.setAttribute("d", dotsPath(stage.demonstrations[0] ?? []));
+    if (stage !== this.stage) {
+      this.sketch.setAttribute("d", dotsPath(stage.demonstrations[0] ?? []));
+      this.paint.setAttribute("d", stage.paint ?? "");
+    }
     this.stage = stage;
     put(this.swarm, drawRobots(robots));
     this.onFrame(robots);
