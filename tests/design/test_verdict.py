@@ -228,7 +228,7 @@ def test_a_cross_needs_all_its_arms():
     arms = [shapely.LineString([(0, 0), end]) for end in circle(4, 0.8)]
     mission = Mission(robots=24, demonstrations=[{"strokes": [{"points": list(arm.coords)} for arm in arms]}])
     assert verdict(mission, swarm(mission, shapely.union_all(arms), seed=1)) == "matched"
-    assert "stretch around (0, -0.4" in tracked(mission, swarm(mission, shapely.union_all(arms[:3]))).reason
+    assert "-0.4) has few or none" in tracked(mission, swarm(mission, shapely.union_all(arms[:3]))).reason
     assert verdict(mission, groups((0, 0, 24))) != "matched"
 
 

@@ -90,13 +90,19 @@ def _marked_part(group: Group, robots: float, ground: Ground) -> Part:
             if shapely.contains_xy(floor.buffer(-ROBOT_RADIUS), *group.marks.T).sum() == 0:  # the marks keep off it
                 region = region.difference(floor).union(shapely.multipoints(group.marks).buffer(ROBOT_RADIUS, 2))
     if robots > len(group.marks):
-        for _ in range(200):
-            if region.intersection(ground.floor).area >= robots * (0.9 * ROOMY) ** 2:
-                break
-            region = region.buffer(max(0.01, 0.03 * math.sqrt(region.area)), quad_segs=3)
+        region = _grown(region, robots * (0.9 * ROOMY) ** 2, ground.floor)
     pieces = shapely.get_parts(region.intersection(ground.floor))  # it does not reach through a wall
     kept = shapely.union_all(pieces[shapely.dwithin(pieces, shapely.multipoints(group.marks), 0.01)])
     return Part(kept if kept.area else region, robots, colour)
+
+
+def _grown(region: shapely.Geometry, area: float, floor: shapely.Geometry) -> shapely.Geometry:
+    """A few marks stand for many robots, which need room."""
+    for _ in range(12):
+        if (lack := min(area, floor.area) - region.intersection(floor).area) < 0.02 * area:
+            break
+        region = region.buffer(min(lack / region.length, math.sqrt(lack / math.pi)), quad_segs=3)
+    return region
 
 
 def _filled_patch(group: Group, floor: shapely.Geometry) -> shapely.Geometry | None:

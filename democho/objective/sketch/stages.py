@@ -19,7 +19,8 @@ from democho.objective.sketch.places import ways_to
 from democho.objective.sketch.points import as_swarm
 from democho_sim import ROBOT_RADIUS, TICKS_PER_SECOND
 
-MOST_READ = 32  # demonstrations of one time that are sorted into alternatives, evenly from among all
+# So many demonstrations of one time are read, evenly from among all; fewer, if they would hold more places.
+MOST_READ, MOST_PLACES = 32, 5000
 
 
 class Stage:
@@ -58,7 +59,8 @@ class Stage:
 
     def _read(self, demonstrations: list[Demonstration], most: int) -> list[Alternative]:
         mission, grid, ground = self._sketch.mission, self._sketch.grid, self._sketch.ground
-        chosen = np.linspace(0, len(demonstrations) - 1, min(most, len(demonstrations))).round().astype(int)
+        count = min(most, len(demonstrations), max(5, MOST_PLACES // mission.robots))
+        chosen = np.linspace(0, len(demonstrations) - 1, count).round().astype(int)
         return [
             Alternative([self._swarm_of(shown)], parts_of(shown, mission, ground), shown.anywhere, grid, ground)
             for shown in (demonstrations[k] for k in chosen)
