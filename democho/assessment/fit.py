@@ -23,6 +23,7 @@ STRICTEST = 0.95  # the same, for a shape so large that scattered robots would o
 BY_LUCK = 0.01  # how often they may
 BESIDE = 0.05  # metres from a part, within which a robot's centre is on it
 WIDE = 0.1  # metres from the edge to the middle of a part, from which it is an area and not a line
+CROWD = 8  # robots at a patch's edge, of which some would have their centres on it
 LOOSER = 0.25  # how much wider than drawn a gathering may be, where no patch gives it an edge
 # A part's count may be off by a quarter, or as far as robots that choose at random often are; never by over a fifth
 # of the swarm.
@@ -122,7 +123,11 @@ class Target:
             if part.colour in self._colours:
                 near[k] &= shapely.contains_xy(self._colours[part.colour], *swarm.T)
                 inside[k] &= near[k]
-            if part.depth > WIDE and near[k].sum() > 3 and inside[k].sum() < near[k].sum() / 4:
+            if (
+                part.depth > WIDE
+                and near[k].sum() >= min(CROWD, max(3, self.robots / 2))
+                and inside[k].sum() < near[k].sum() / 4
+            ):
                 near[k] = inside[k]  # they stand around the area, and not on it
         return np.where(inside.any(0), inside, near)
 

@@ -112,7 +112,10 @@ def _hindrances(sketch: Sketch, stage: Stage, runs: list[Run]) -> Iterator[tuple
     moved = [
         None if run.earlier is None else np.linalg.norm(run.earlier - run.positions, axis=2).max(0) for run in runs
     ]
-    yield "never moved.", [None if way is None else way < STILL for way in moved]
+    yield (
+        "are still where they started, as if they never moved.",
+        [None if way is None else way < STILL for way in moved],
+    )
     if not any(alternative.free for alternative in stage.alternatives):
         way = np.min([alternative.way for alternative in stage.alternatives], axis=0)
         yield (

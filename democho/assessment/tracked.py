@@ -1,6 +1,8 @@
 """The verdict for runs that were not simulated here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+
+from scipy.spatial import KDTree
 
 from democho.assessment.judge import Judge
 from democho.assessment.records import Assessment
@@ -10,11 +12,18 @@ from democho.mission import Demonstration
 from democho.mission.paint import marks_of
 from democho.objective.sketch import Stage
 
+StartOf = Callable[[Points], Points | None]
 
-def assess_runs(judge: Judge, runs: Sequence[Demonstration], notes: Sequence[str] = ()) -> Assessment:
-    """Each run is a set of positions at a demonstrated time; by default, the last. `notes` join the summary."""
+
+def assess_runs(
+    judge: Judge, runs: Sequence[Demonstration], notes: Sequence[str] = (), start_of: StartOf = lambda _: None
+) -> Assessment:
+    """Each run is a set of positions at a demonstrated time; by default, the last. `notes` join the summary.
+
+    `start_of` gives the first frame of the run that some positions are from, if it is known.
+    """
     positions, robots = by_stage(judge, runs), judge.mission.robots
-    found = judge.verdict(positions)
+    found = judge.verdict(positions, lambda stage: [_paired(swarm, start_of(swarm)) for swarm in positions[stage]])
     summary = [*found.summary, *notes]
     summary += [f"No positions were given for {s.time:g} s." for s in judge.sketch.stages if s not in positions]
     if (fewest := min(len(swarm) for swarms in positions.values() for swarm in swarms)) < robots:
@@ -22,6 +31,11 @@ def assess_runs(judge: Judge, runs: Sequence[Demonstration], notes: Sequence[str
             f"A run has positions for only {fewest} of the {robots} robots. The others count as off the drawing."
         )
     return found.model_copy(update={"summary": tuple(summary)})
+
+
+def _paired(swarm: Points, start: Points | None) -> Points | None:
+    """Trackers mix robots up, so each is taken to have started at the nearest place where one did."""
+    return None if start is None else start[KDTree(start).query(swarm)[1]][None]
 
 
 def by_stage(judge: Judge, runs: Sequence[Demonstration]) -> dict[Stage, list[Points]]:

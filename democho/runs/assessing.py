@@ -1,6 +1,8 @@
 """Judge a controller, or positions from anywhere, with the report that a design has."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from democho.assessment import Assessment, Judge
@@ -8,12 +10,14 @@ from democho.assessment.tracked import assess_runs, by_stage
 from democho.controller import Controller
 from democho.core.errors import InputError
 from democho.core.files import write_file
+from democho.core.geometry import Points
 from democho.core.outputs import check_new_file, remember_file
 from democho.inputs import MISSION_SUFFIXES, controller_file, load_mission, load_pair
 from democho.inputs.tracks import Tracks
-from democho.mission import Mission
+from democho.mission import Demonstration, Mission
 
 Source = str | Path
+START = 0.1  # seconds: the first tick
 OPENING = 4096  # bytes of a file, within which a controller shows that it is one
 
 
@@ -39,7 +43,7 @@ def assess(
     if len(sources) != 1 and not 0 < len(files) == len(sources):
         raise InputError("Give one controller, or files of positions. Assess several controllers one at a time.")
     if files:
-        assessment, page = _of_positions(judge, Tracks(files, judge.mission, rotation=rotation), bool(out))
+        assessment, page = _of_positions(judge, files, rotation, bool(out))
     else:
         assessment, page = _of_controller(judge, load_pair(judge.mission, sources[0])[1], bool(out))
     if out:
@@ -75,9 +79,29 @@ def _of_controller(judge: Judge, controller: Controller, with_report: bool) -> t
     return assessment, render_assessment(judge, assessment, runs, controller, first_replay(judge, controller))
 
 
-def _of_positions(judge: Judge, tracks: Tracks, with_report: bool) -> tuple[Assessment, str]:
+def _of_positions(
+    judge: Judge, files: list[Source], rotation: float | None, with_report: bool
+) -> tuple[Assessment, str]:
     from democho.runs.report.page import render_assessment
 
-    assessment = assess_runs(judge, tracks.runs, tracks.notes)
+    tracks = Tracks(files, judge.mission, rotation=rotation)
+    starts = cache(lambda: _starts(judge.mission, files, rotation))  # only a miss needs them
+    assessment = assess_runs(judge, tracks.runs, tracks.notes, lambda swarm: starts().get(swarm.tobytes()))
     runs = list(by_stage(judge, tracks.runs).values())
     return assessment, render_assessment(judge, assessment, runs) if with_report else ""
+
+
+def _starts(mission: Mission, files: list[Source], rotation: float | None) -> dict[bytes, Points]:
+    """Where whole tracks begin, by the positions that they have at each demonstrated time."""
+    first = Demonstration(points=((0, 0),), time=START)
+    found, start, time = {}, None, 0.0
+    with suppress(InputError, ValueError):  # the verdict stands without this evidence
+        from_start = mission.replace(demonstrations=(first, *mission.demonstrations))
+        for frame in Tracks(files, from_start, rotation=rotation).runs:
+            now = frame.time or mission.seconds
+            if now <= time or now == START:  # the next run
+                start = frame.positions if now == START else None
+            elif start is not None:
+                found[frame.positions.tobytes()] = start
+            time = now
+    return found
