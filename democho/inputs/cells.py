@@ -7,32 +7,38 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from democho.core import limits
 from democho.core.errors import InputError
 from democho.inputs.input_file import InputFile
 
-# Spaces come before commas, so that "0,5 0,3" is two numbers.
 DELIMITERS = ("\t", ";", "|", " ", ",")
 NUMBER = re.compile(r"[-+−–]?(\d+([.,'’ \u00a0\u202f]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 SPACED_CELL = re.compile(r'"[^"]*"|[^\s"]+(?: ?[(\[][^\s)\]]*[)\]])?')  # "x (cm)" is one cell
-SAMPLE_LINES = 200
+SAMPLE_LINES = 50
+# What CleverCSV would take for structure: spaces that line up columns, decimal commas, and spaces in notes.
+NOT_DELIMITERS = (
+    (r"^ +| +$| *([,;|\t]) *|( ) *", r"\1\2"),
+    (r"(?<![^\s;|])([-+−–]?\d+),(?=\d+(?![\d,.]))", r"\1."),
+    (r" *([^\W\d]|'| (?=\d+:))+ *", "a"),
+)
+REMARK = re.compile(
+    r"(?!#N/A$|#[A-Z/0]+[!?]$|###+$)(#|//|%|```)"
+)  # a comment or a code fence, not a spreadsheet's error
 
 
 class Row(NamedTuple):
     number: int
     cells: list[str]
 
+    def cell(self, place: int) -> str:
+        return self.cells[place] if place < len(self.cells) else ""
+
     @property
     def is_numeric(self) -> bool:
         """Could it hold a position?"""
         return sum(map(is_number, self.cells)) >= 2
-
-    @property
-    def is_remark(self) -> bool:
-        """A comment or a code fence, unlike a spreadsheet's #N/A."""
-        return self.cells[0].startswith(("#", "```")) and not re.fullmatch(r"#N/A|#[A-Z/0]+[!?]|###+", self.cells[0])
 
 
 def is_number(cell: str) -> bool:
@@ -40,7 +46,7 @@ def is_number(cell: str) -> bool:
 
 
 def read_sheets(file: InputFile) -> dict[str | None, list[Row]]:
-    """The rows that are not empty, by sheet. A text file is one sheet with no name."""
+    """The rows that are neither empty nor hidden, by sheet. A text file is one sheet with no name."""
     if file.suffix in (".xlsx", ".xlsm"):
         return dict(_workbook(file.data))
     if file.suffix in (".xls", ".ods", ".numbers", ".npy", ".npz", ".json", ".pdf", ".svg", ".heic"):
@@ -54,40 +60,35 @@ def _text(text: str) -> list[Row]:
     lines = io.StringIO(text, newline=None).readlines()
     if any(len(line) > limits.TABLE_LINE for line in lines):
         raise InputError(f"a line is over the limit of {limits.TABLE_LINE:,} characters. Put one mark on each line.")
-    sample = list(islice((line for line in lines if line.strip()), SAMPLE_LINES))
-    try:
-        return _rows(_split(lines, max(DELIMITERS, key=lambda delimiter: _fit(sample, delimiter))))
-    except csv.Error as error:
-        raise InputError(f"this cannot be read as a table ({error}). Look for a quote that is not closed.") from None
+    return _rows(_split(lines, _delimiter(lines)))
 
 
-def _split(lines: list[str], delimiter: str, *, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
+def _delimiter(lines: list[str]) -> str:
+    from clevercsv import Detector
+
+    sample = "".join(
+        islice((line for line in lines if TWO_NUMBERS.search(line) and not REMARK.match(line)), SAMPLE_LINES)
+    )
+    for pattern, replacement in NOT_DELIMITERS:
+        sample = re.sub(pattern, replacement, sample, flags=re.MULTILINE)
+    dialect = Detector().detect(sample, DELIMITERS)
+    return (dialect and dialect.delimiter) or ","
+
+
+def _split(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     if delimiter == " ":
-        for number, line in enumerate(lines, 1):
-            yield number, [cell.strip('"') for cell in SPACED_CELL.findall(line)]
+        yield from enumerate(([cell.strip('"') for cell in SPACED_CELL.findall(line)] for line in lines), 1)
         return
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    for cells in reader:
-        # A quote that is never closed swallows the rows below it, which must not vanish into a note.
-        if strict and any(_swallowed_rows(cell, delimiter, len(cells)) for cell in cells if "\n" in cell):
-            raise csv.Error(f"a cell that ends on line {reader.line_num} runs over other rows")
-        yield reader.line_num, cells
-
-
-def _swallowed_rows(cell: str, delimiter: str, width: int) -> bool:
-    rows = (Row(0, [part.strip() for part in line.split(delimiter)]) for line in cell.splitlines()[1:])
-    return any(row.is_numeric and len(row.cells) >= width - 1 for row in rows)
-
-
-def _fit(lines: list[str], delimiter: str) -> tuple[int, float]:
-    """How many lines yield two numbers, and what share of their cells are numbers."""
     try:
-        rows = [row for row in _rows(_split(lines, delimiter, strict=False)) if row.is_numeric]
+        for cells in reader:
+            # A quote that is never closed swallows the rows below it, which must not vanish into a note.
+            inner = (line.split(delimiter) for cell in cells for line in cell.splitlines()[1:])
+            if any(len(parts) >= len(cells) - 1 and Row(0, [*map(str.strip, parts)]).is_numeric for parts in inner):
+                raise csv.Error
+            yield reader.line_num, cells
     except csv.Error:
-        return 0, 0
-    cells = [cell for row in rows for cell in row.cells if cell]
-    # "0.055," could be 55 with a decimal comma, but that comma is a delimiter.
-    return len(rows), sum(is_number(cell) and not cell.endswith(",") for cell in cells) / max(len(cells), 1)
+        raise InputError(f"a cell runs on to line {reader.line_num}. Look for a quote that is not closed.") from None
 
 
 def _rows(numbered: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
@@ -111,15 +112,24 @@ def _workbook(data: bytes) -> list[tuple[str, list[Row]]]:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > limits.FILE_BYTES:
             raise InputError(f"unpacked, the workbook is over the limit of {limits.FILE_BYTES // 10**6} MB.")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter here
-            sheets = []
-            for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # some programs record a wrong size, which would cut the table short
-                sheets.append((sheet.title, _rows(enumerate(sheet.iter_rows(values_only=True), 1))))
-            return sheets
+            sheets = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+            return [(sheet.title, _shown_rows(sheet)) for sheet in sheets if sheet.sheet_state == "visible"]
     except InputError:
         raise
     except Exception:  # openpyxl passes on whatever its zip and XML readers raise
         raise InputError("this is not a workbook that can be read. Save it again as .xlsx or .csv.") from None
+
+
+def _shown_rows(sheet: Any) -> list[Row]:
+    from defusedxml.ElementTree import iterparse
+
+    sheet.reset_dimensions()  # some programs record a wrong size, which would cut the table short
+    rows = _rows(enumerate(sheet.iter_rows(values_only=True), 1))
+    # openpyxl tells of hidden rows only when it loads a sheet whole, which one large merged cell makes endless.
+    with sheet._get_source() as source:
+        tags = (tag for _, tag in iterparse(source) if tag.tag.endswith("}row"))
+        hidden = {int(tag.get("r", n)) for n, tag in enumerate(tags, 1) if tag.get("hidden") in ("1", "true")}
+    return [row for row in rows if row.number not in hidden]
 
 
 def _too_large() -> InputError:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 
 from democho.core.errors import InputError
-from democho.inputs.cells import SPACED_CELL, Row, is_number
+from democho.inputs.cells import REMARK, SPACED_CELL, Row, is_number
 
 _OF = "pos|position|coord|coordinate|centre|center|centroid|robot|final|world"
 _NUMBERED = "(?: (?:id|no|nr|num|number|index|name))?"
@@ -35,23 +35,41 @@ class Columns:
     units: dict[str, int] = field(default_factory=dict)
 
     def cell(self, row: Row, role: str) -> str:
-        place = self.places.get(role, len(row.cells))
-        return row.cells[place] if place < len(row.cells) else ""
+        return row.cell(self.places[role]) if role in self.places else ""
 
 
 def find_columns(rows: list[Row], robots: int | None) -> tuple[Columns, list[Row]]:
-    """The columns, and the rows under the header."""
-    for index, row in enumerate(rows[:200]):
-        below = next((later for later in rows[index + 1 : index + 50] if later.is_numeric), row)
-        for names in _spellings(row.cells):
-            if _is_header(names):
-                _check_title(rows[:index], len(below.cells))
-                if _is_header(with_units := _with_units_below(names, rows[index + 1 : index + 2])):
-                    return _named(with_units), rows[index + 2 :]
-                # R leaves the column of row names out of its header.
-                unnamed = len(below.cells) == len(names) + 1 and _are_row_names(rows[index + 1 :])
-                return _named([""] * unnamed + names), rows[index + 1 :]
-    return _unnamed(rows, robots)
+    """The columns, and the rows under the header that are not comments."""
+    live = _without_comments(rows)
+    if not (header := find_header(live) or find_header(rows)):
+        return _unnamed(live, robots)
+    line, names = header
+    above, below = [row for row in live if row.number < line], [row for row in live if row.number > line]
+    width = next((len(row.cells) for row in below if row.is_numeric), len(names))
+    _check_title(above, width)
+    if _is_header(with_units := _with_units_below(names, below[:1])):
+        return _named(with_units), below[1:]
+    # R leaves the column of row names out of its header.
+    return _named([""] * (width == len(names) + 1 and _are_row_names(below)) + names), below
+
+
+def find_header(rows: list[Row]) -> tuple[int, list[str]] | None:
+    """Its line, and its names."""
+    spellings = ((row.number, names) for row in rows[:200] for names in _spellings(row.cells))
+    return next((header for header in spellings if _is_header(header[1])), None)
+
+
+def _without_comments(rows: list[Row]) -> list[Row]:
+    """#1 and #2 are names, and not rows that are commented out, if every mark starts so."""
+    margin = _margin(rows)
+    firsts = {row.cells[margin] for row in rows if row.is_numeric} - {""}
+    names = firsts if all(re.fullmatch(r"#\w+", first) for first in firsts) else set()
+    return [row for row in rows if row.cells[margin] in names or not REMARK.match(row.cells[margin])]
+
+
+def _margin(rows: list[Row]) -> int:
+    """How many columns on the left are empty."""
+    return min((next((k for k, cell in enumerate(row.cells) if cell), 0) for row in rows), default=0)
 
 
 def _is_header(names: list[str]) -> bool:
@@ -76,9 +94,14 @@ def _spellings(cells: list[str]) -> list[list[str]]:
     return [*split_again, [cells[0].lstrip("# "), *cells[1:]]] if len(cells) == 1 or cells[0] == "#" else [cells]
 
 
+def words_of(cell: str) -> str:
+    """In lower case, with single spaces however they were joined."""
+    return " ".join(re.findall(r"[^\W_]+|%", re.sub("(?<=[a-z])(?=[A-Z])", " ", cell[:100]).lower()))
+
+
 def _role(name: str) -> tuple[str | None, str]:
     """What a column holds, and its unit as written."""
-    words = " ".join(re.findall(r"[^\W_]+|%", re.sub("(?<=[a-z])(?=[A-Z])", " ", name[:100]).lower()))
+    words = words_of(name)
     for role, pattern in NAMES.items():
         if match := re.fullmatch(f"(?:{pattern})(?:(?:^| | in |(?=[cm]m$))(\\S+))?", words):
             unit = match[1] or ""
@@ -128,20 +151,14 @@ def _unnamed(rows: list[Row], robots: int | None) -> tuple[Columns, list[Row]]:
         raise InputError("no positions were found. Give one mark on each line, under the header x,y or demo,x,y.")
     above, rows = rows[:first], rows[first:]
     for row in above:
-        if not row.is_remark and (is_number(row.cells[0]) or _is_like(row, rows[0])):
+        if is_number(row.cells[0]) or _is_like(row, rows[0]):
             raise InputError(f"line {row.number} is neither a title nor a whole position. Complete or delete it.")
-    if (
-        above
-        and above[-1].cells[0] != "#"
-        and sum(map(bool, above[-1].cells)) >= 2
-        and len(above[-1].cells) == len(rows[0].cells)
-    ):
+    if above and sum(map(bool, above[-1].cells)) >= 2 and len(above[-1].cells) == len(rows[0].cells):
         shown = ", ".join(map(repr, above[-1].cells[:8]))
         raise InputError(f"line {above[-1].number}: no columns are named x and y among {shown}. Rename them.")
     if len(rows) > 1 and _is_pandas_header(rows, robots):
         rows = [Row(row.number, row.cells[not rows[0].cells[0] :] or [""]) for row in rows[1:]]
-    margin = min(next((place for place, cell in enumerate(row.cells) if cell), 0) for row in rows)
-    width = len(rows[0].cells)
+    margin, width = _margin(rows), len(rows[0].cells)
     roles = _guess([row.cells[margin] for row in rows], rows, width - margin)
     return Columns({role: margin + place for place, role in enumerate(roles)}, width), rows
 

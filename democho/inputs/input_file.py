@@ -37,13 +37,12 @@ class InputFile:
         return PurePath(self.name).suffix.lower()
 
     def text(self) -> str:
-        from charset_normalizer import from_bytes
+        from bs4.dammit import UnicodeDammit
 
-        readings = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"], threshold=10)
-        best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
-        if best is None or "\0" in str(best):
+        text = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+        if "\0" in text:
             raise InputError("this is not a text file that can be read. Save it as UTF-8 text.")
-        return str(best)
+        return text
 
 
 def _near_miss(path: Path) -> str:
@@ -58,6 +57,6 @@ def follow(reference: object, folder: Path | None) -> Path:
     if folder is None:
         raise InputError(
             f"it refers to another file, {reference!r}, which is not followed from here. "
-            "`democho convert` writes the mission as one self-contained file."
+            "Convert the mission to one self-contained file first, as `democho convert` does."
         )
     return folder / reference.replace("\\", "/")

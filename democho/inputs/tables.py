@@ -1,9 +1,10 @@
 """Demonstrations from a table, as people, spreadsheets and trackers write it."""
 
+import math
 import re
 import reprlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 
 import numpy as np
@@ -13,16 +14,19 @@ from democho.core import limits
 from democho.core.errors import InputError, located
 from democho.core.validation import build
 from democho.inputs.cells import Row, is_number, read_sheets
-from democho.inputs.columns import Columns, find_columns
+from democho.inputs.columns import Columns, find_columns, find_header
 from democho.inputs.input_file import InputFile
+from democho.inputs.ratings import by_rating
 from democho.mission import Demonstration, Mission
 from democho.mission.checks import Marks
 
 SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average|median)\b.*", re.I)
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,200 and 1.200 are each a thousand to somebody
+NOTES = re.compile(r"(notes?|read ?me|info|about|legend|meta(data)?|comments?|settings|landmarks|summary)\W*\d*", re.I)
 NO_ID = ("", "e-puck", "epuck", "robot")
 DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 PLAIN = str.maketrans("−–", "--", "'’ \u00a0\u202f")
+Times = dict[int, float | None]
 ReadRows = Callable[[list[Row], Columns, Mission | None], list[Demonstration]]
 
 
@@ -32,11 +36,19 @@ def read_table(
     """One demonstration for each sheet, `demo` and `time`, in order of appearance, unless `read_rows` picks them."""
     sheets = read_sheets(file)
     tables = {name: rows for name, rows in sheets.items() if any(row.is_numeric for row in rows)}
+    tables = {name: rows for name, rows in tables.items() if not _is_notes(name or "", rows)} or tables
     found: list[Demonstration] = []
     for name, rows in (tables or dict(list(sheets.items())[:1])).items():
         with nullcontext() if name is None else located(f"sheet {name!r}"):
             found += (read_rows or _every_row)(*_marks(rows, mission), mission)
     return tuple(found)
+
+
+def _is_notes(name: str, rows: list[Row]) -> bool:
+    """A sheet that is called so, or that has no header and describes each pair of numbers in words of its own."""
+    worded = [[cell for cell in row.cells if re.search(r"[^\W\d]{3}\D*$", cell)] for row in rows if row.is_numeric]
+    is_described = 2 * len({words[0] for words in worded if words}) > len(worded)
+    return bool(NOTES.fullmatch(name.strip())) or (is_described and not find_header(rows))
 
 
 def _marks(rows: list[Row], mission: Mission | None) -> tuple[list[Row], Columns]:
@@ -50,17 +62,17 @@ def _marks(rows: list[Row], mission: Mission | None) -> tuple[list[Row], Columns
 def _every_row(rows: list[Row], columns: Columns, mission: Mission | None) -> list[Demonstration]:
     if all(DATE.match(columns.cell(row, "time")) for row in rows):  # when it was recorded, not how far into the run
         columns.places["frame"] = columns.places.pop("time")
-    points = positions(rows, columns, mission)
-    groups = _groups(rows, columns, mission)
-    for members in groups.values():
-        _check_one_moment([rows[index] for index in members], columns, mission.robots if mission else None)
-    return [build(Demonstration, {"points": points[m].tolist(), "time": time}) for (_, time), m in groups.items()]
+    points = dict(zip((row.number for row in rows), positions(rows, columns, mission).tolist(), strict=True))
+    times = _times(rows, columns, mission)
+    found = []
+    for marks, avoid in by_rating(_groups(rows, columns, times, mission), columns):
+        _check_one_moment(marks, columns, mission.robots if mission else None)
+        fields = {"points": [points[row.number] for row in marks], "time": times.get(marks[0].number), "avoid": avoid}
+        found.append(build(Demonstration, fields))
+    return found
 
 
 def _holds_a_mark(row: Row, columns: Columns) -> bool:
-    has_position = is_number(columns.cell(row, "x")) or is_number(columns.cell(row, "y"))
-    if row.is_remark and not (has_position and len(row.cells) == columns.width and row.cells[0] != "#"):
-        return False
     if row.cells == columns.names:
         if "demo" in columns.places:
             return False
@@ -140,36 +152,39 @@ def _look_too_large(points: NDArray[np.float64], mission: Mission | None) -> boo
 
 def labels(rows: list[Row], columns: Columns) -> Iterator[str]:
     """The `demo` of each row."""
-    label = ""
+    label, seen = "", set()
     for row in rows:
         # A blank continues the label above it, as under merged cells.
-        label = columns.cell(row, "demo").casefold() or label
+        label, before = columns.cell(row, "demo").casefold() or label, label
         if "demo" in columns.places and not label:
             raise InputError(f"line {row.number}: demo is missing. Say which demonstration the mark belongs to.")
-        yield f"{_to_float(label.translate(PLAIN), '')}" if is_number(label) else label
+        if label in seen and re.fullmatch(r"\d+[.,]1", label) and before == f"{label[:-1]}9":
+            raise InputError(
+                f"line {row.number}: demo {label} comes again after {before}, so a spreadsheet may have shortened "
+                f"{label}0. Name the demonstrations with whole numbers or words."
+            )
+        seen.add(label)
+        # 1, 01 and 1.0 are one demonstration, but 1.1 and 1.10 are two.
+        number = _to_float(label.translate(PLAIN), "") if is_number(label) else math.nan
+        yield f"{number:.0f}" if number.is_integer() and abs(number) < 1e15 else label
 
 
-def _groups(rows: list[Row], columns: Columns, mission: Mission | None) -> dict[tuple[str, float | None], list[int]]:
+def _groups(rows: list[Row], columns: Columns, times: Times, mission: Mission | None) -> list[list[Row]]:
     groups = defaultdict(list)
-    for index, key in enumerate(zip(labels(rows, columns), _times(rows, columns, mission), strict=True)):
-        groups[key].append(index)
+    for label, row in zip(labels(rows, columns), rows, strict=True):
+        groups[label, times.get(row.number)].append(row)
     if len(groups) > limits.DEMONSTRATIONS:
         raise InputError(
             f"the rows fall into {len(groups):,} demonstrations or moments, and the limit is "
             f"{limits.DEMONSTRATIONS:,}. Keep only the moments that matter, such as the last."
         )
-    if (
-        "time" in columns.places
-        and len(groups) > 3
-        and len(groups) > len(rows) / 2
-        and (not mission or mission.robots > 1)
-    ):
+    if times and len(groups) > max(3, len(rows) / 2) and (not mission or mission.robots > 1):
         raise InputError("nearly every row has a time of its own. Give the marks of one moment the same time.")
-    return groups
+    return list(groups.values())
 
 
-def _times(rows: list[Row], columns: Columns, mission: Mission | None) -> list[float | None]:
-    """None stands for the end of the mission, as does an empty cell."""
+def _times(rows: list[Row], columns: Columns, mission: Mission | None) -> Times:
+    """By line. None stands for the end of the mission, as does an empty cell."""
     timed = [row for row in rows if columns.cell(row, "time")]
     end = mission.seconds if mission else limits.SECONDS
     times = {}
@@ -180,10 +195,10 @@ def _times(rows: list[Row], columns: Columns, mission: Mission | None) -> list[f
                 "from the start of the run, and keep only the moments that matter, such as the last."
             )
         times[row.number] = None if mission and time == end else time
-    return [times.get(row.number) for row in rows]
+    return times
 
 
-def _check_one_moment(rows: list[Row], columns: Columns, robots: int | None) -> None:
+def _check_one_moment(rows: Sequence[Row], columns: Columns, robots: int | None) -> None:
     """Refuse rows that would be read as one demonstration but show signs of being several."""
     if len(rows) > limits.MARKS:
         raise InputError(f"a demonstration has {len(rows):,} marks, and the limit is {limits.MARKS:,}.")
@@ -203,7 +218,7 @@ def _check_one_moment(rows: list[Row], columns: Columns, robots: int | None) -> 
         seen.add(robot)
     if robots and robots > 1 and len(rows) > robots and "demo" not in columns.places:
         for place, name in enumerate(columns.names):
-            counts = Counter(row.cells[place] for row in rows if place < len(row.cells))
+            counts = Counter(row.cell(place) for row in rows)
             if place not in columns.places.values() and len(counts) > 1 and set(counts.values()) == {robots}:
                 raise InputError(
                     f"the column {name!r} divides the rows into swarms of {robots}. Call it `demo` if each is a "

@@ -79,6 +79,15 @@ SPELLINGS = {
     "a row of units": table("demo,x,y\n-,cm,cm", "{d},{x},{y}", 100),
     "merged labels": PLAIN.replace("1,-0.15", ",-0.15").replace("2,0.0", ",0.0"),
     "comments and a code fence": f"```csv\n{PLAIN}# the end\n```\n",
+    "rows commented out": PLAIN.replace("2,1.1", "# 1,0.9,0.5\n#2,0,0\n// 3,0,0\n2,1.1"),
+    "a row commented out, and no header": table("#7,0,0", "{d},{x},{y}"),
+    "an old header commented out": "# y,x\n" + PLAIN,
+    "names that start with #": table("demo,x,y", "#{d},{x},{y}"),
+    "names that are equal as numbers": PLAIN.replace("\n1,", "\n1.1,").replace("\n2,", "\n1.10,"),
+    "one name spelt in two ways": PLAIN.replace("1,-0.15", "1.0,-0.15"),
+    "notes with spaces": table("demo,when,x,y,note", "{d},2026-05-14 10:02,{x},{y},by the wall at 3 m"),
+    "labels that name robots": table("demo,x,y,label", "{d},{x},{y},{i}"),
+    "labels that name demonstrations": table("demo,x,y,label,quality", "{d},{x},{y},ring {d},0.9{i}"),
     "the time of the end": table("demo,time,x,y", "{d},120,{x},{y}"),
     "a date and a kind of robot": table("demo,timestamp,robot,x,y", "{d},2026-05-14 10:0{d},e-puck,{x},{y}"),
     "one frame": table("run,frame,id,x,y", "{d},1200,{i},{x},{y}"),
@@ -87,7 +96,7 @@ SPELLINGS = {
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_each_spelling_gives_the_clean_demonstrations(spelling):
-    assert [(d.points, d.time) for d in read(SPELLINGS[spelling])] == [(marks, None) for marks in CLEAN]
+    assert [(d.points, d.time, d.avoid) for d in read(SPELLINGS[spelling])] == [(marks, None, False) for marks in CLEAN]
 
 
 @pytest.mark.parametrize("line", ["{x},{y}", "{x} {y}", "{i},{x},{y}", "epuck{i};{x};{y}"])
@@ -106,7 +115,44 @@ def test_times_divide_a_demonstration():
     assert [(d.time, d.points) for d in found] == [(60, CLEAN[0]), (None, CLEAN[1])]
 
 
+def rated(name, *cells):
+    return f"demo,x,y,{name}\n" + "".join(f"{d},{x},{y},{cell}\n" for (d, x, y), cell in zip(ROWS, cells, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "good", "bad"),
+    [
+        ("label", "good", "bad"),
+        ("Label", "", "Not like this"),
+        ("label", "yes", "no"),
+        ("class", "1", "-1"),
+        ("quality", "positive", "negative"),
+        ("is_good", "TRUE", "FALSE"),
+        ("good", "1.0", "0.0"),
+        ("avoid", "", "x"),
+        ("avoid", "no", "yes"),
+        ("remark", "good example", "bad example"),
+    ],
+)
+def test_a_bad_example_is_one_to_avoid(name, good, bad):
+    for text in rated(name, good, good, bad, bad), rated(name, good, "", bad, ""):
+        assert [(d.points, d.avoid) for d in read(text)] == [(CLEAN[0], False), (CLEAN[1], True)]
+
+
+@pytest.mark.parametrize("header", ["x,y,label", "x,y,demo"])
+def test_good_and_bad_alone_tell_two_demonstrations_apart(header):
+    text = table(header, "{x},{y},{d}").replace(",1\n", ",bad\n").replace(",2\n", ",good\n")
+    assert [(d.points, d.avoid) for d in read(text)] == [(CLEAN[0], True), (CLEAN[1], False)]
+
+
 REFUSED = [
+    (rated("label", "good", "bad", "good", "good"), "line 3 is marked as bad, but not all"),
+    (rated("label", "ring", "ring", "bad", "bad"), "line 2: it is not clear whether 'ring'"),
+    (rated("label", "good", "good", "not bad", "not bad"), "line 4: it is not clear whether 'not bad'"),
+    (rated("label", 1, 1, 0, 0), "line 4: it is not clear whether '0'"),
+    (rated("avoid", "no", "no", "maybe", "maybe"), "'maybe' under 'avoid'"),
+    (rated("weight", 1, 1, -1, -1), "'-1' under 'weight'"),
+    ("demo,x,y\n1.1,0,0\n1.9,0,0\n1.1,0,0\n", "line 4: .*may have shortened 1.10"),
     (table("x,y", "{x},{y}", 100), "line 2.*centimetres"),
     (table("x,y", "{x},{y}", 10), "line 2.*outside the arena.*centimetres"),
     (table("x (cm),y", "{x},{y}"), "only one of x and y has a unit"),
@@ -150,6 +196,16 @@ def test_a_doubtful_table_is_refused_with_the_cause(content, message):
 def test_a_workbook_gives_every_sheet_with_positions():
     first = [["Sketches"], [], [None, "X (cm)", "Y (cm)"], [None, 12.5, -60], [None, "-15", "-55,0"]]
     assert points(workbook(notes=[["drawn on Monday"]], a=first, b=CLEAN[1]), "m.xlsx") == CLEAN
+
+
+def test_notes_and_what_is_hidden_in_a_workbook_are_not_marks():
+    places = [["Black disc centre", 0, -0.6], ["White disc centre", 0, 0.6]]
+    marks = [["x", "y"], CLEAN[0][0], (0.5, 0.5), CLEAN[0][1]]
+    data = workbook(a=marks, old=marks, Sheet2=places, Notes=[["what", "x", "y"], *places])
+    book, stream = openpyxl.load_workbook(io.BytesIO(data)), io.BytesIO()
+    book["old"].sheet_state, book["a"].row_dimensions[3].hidden = "hidden", True
+    book.save(stream)
+    assert points(stream.getvalue(), "m.xlsx") == CLEAN[:1]
 
 
 def test_a_workbook_names_the_sheet_of_a_fault():
