@@ -6,7 +6,6 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any, NamedTuple
 
 from democho.core import limits
@@ -66,9 +65,9 @@ def _text(text: str) -> list[Row]:
 def _delimiter(lines: list[str]) -> str:
     from clevercsv import Detector
 
-    sample = "".join(
-        islice((line for line in lines if TWO_NUMBERS.search(line) and not REMARK.match(line)), SAMPLE_LINES)
-    )
+    marks = [line for line in lines[: 10 * SAMPLE_LINES] if re.search(r"\d", line) and not REMARK.match(line)]
+    # A title may hold a date, but seldom a fraction.
+    sample = "".join(([line for line in marks if re.search(r"\d[.,]\d", line)] or marks)[:SAMPLE_LINES])
     for pattern, replacement in NOT_DELIMITERS:
         sample = re.sub(pattern, replacement, sample, flags=re.MULTILINE)
     dialect = Detector().detect(sample, DELIMITERS)

@@ -7,6 +7,8 @@ from typing import Self
 from democho.core import limits
 from democho.core.errors import InputError, nearest_choice
 
+ENCODINGS = ("utf-8", "windows-1252", "latin-1")  # in order, for a file with no byte-order mark
+
 
 @dataclass(frozen=True)
 class InputFile:
@@ -39,7 +41,7 @@ class InputFile:
     def text(self) -> str:
         from bs4.dammit import UnicodeDammit
 
-        text = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+        text = UnicodeDammit(self.data or "", user_encodings=ENCODINGS).unicode_markup or ""
         if "\0" in text:
             raise InputError("this is not a text file that can be read. Save it as UTF-8 text.")
         return text
