@@ -169,8 +169,9 @@ class ProportionalQLearning(QLearning):
 
 
 class Cacla(Learner):
-    VARIANT, PERIOD, DISCOUNT = cacla.TD_ERROR, 3, 0.98
-    ACTOR_RATES, CRITIC_RATE, DEVIATIONS = (1.5e-3, 4e-4), 1e-4, (0.7, 0.3)
+    # A second between decisions gives an explored action time to show in the reward, and few rewards to work out.
+    VARIANT, PERIOD, DISCOUNT = cacla.TD_ERROR, 10, 0.95
+    ACTOR_RATES, CRITIC_RATE, DEVIATIONS = (5e-3, 1.5e-3), 2e-3, (0.7, 0.3)
 
     def initial(self) -> Array:
         random = np.random.default_rng(self.random.getrandbits(64))

@@ -18,8 +18,11 @@ from democho.assessment.judge import Judge
 from democho.cli import app
 from democho.controller import RANDOM_WALK
 from democho.inputs.mission_file import write_mission
+from democho.methods.learners import Learner
 from democho.methods.registry import METHODS, choose_settings
 from democho.runs import Run
+from democho.runs.designer import Designer
+from democho.runs.plan import make_plan
 from democho.studio.app import create_app
 from democho.studio.designs import Options
 
@@ -43,7 +46,7 @@ def on_black(mission, controller):
     return (np.linalg.norm(positions - black.centre, axis=2) < black.radius).sum(1)
 
 
-@pytest.mark.parametrize(("method", "budget"), [("q-learning", 2000), ("cacla", 4000)])
+@pytest.mark.parametrize(("method", "budget"), [("q-learning", 2000), ("cacla", 2000)])
 def test_it_puts_twice_as_many_robots_on_aacs_black_patch_as_a_random_walk(method, budget):
     aac = load_mission("aac")
     learned = on_black(aac, design(aac, method=method, seed=1, budget=budget).controller)
@@ -52,16 +55,39 @@ def test_it_puts_twice_as_many_robots_on_aacs_black_patch_as_a_random_walk(metho
 
 def test_every_variant_learns_a_policy_of_its_own():
     found = [design(MISSION, method=method, seed=1, budget=2000) for method in LEARNERS]
-    assert len({each.controller for each in found}) == len(LEARNERS) == 5
+    assert len({each.controller for each in found}) == len(LEARNERS) >= 5
     for each in found:
         (match,) = each.result.assessment.stages
         assert match.distance_cm < 0.9 * match.random_walk_cm
         assert each.result.episodes == 2000
 
 
+def test_the_policy_that_is_kept_scores_best_by_the_final_objective(monkeypatch):
+    checked, check = [], Learner._check
+    monkeypatch.setattr(
+        Learner, "_check", lambda m, seeds: checked.append((m.policy(m._learned), seeds)) or check(m, seeds)
+    )
+    designer = Designer.of(make_plan([MISSION], method="cacla", seed=2, budget=2000), threads=1)
+    list(designer.search())
+    ((result, _),), (gaps,) = designer.conclude(), designer.method.gaps
+    scores = {}
+    for policy, seeds in checked:
+        episodes = designer.judge.simulator.run([policy] * len(seeds), seeds, times=gaps.times)
+        scores[policy] = gaps.score(result.objective, gaps(episodes.snapshots)).mean()
+    assert scores[designer.method.best] == max(scores.values()) > min(scores.values())
+
+
+def test_a_given_objective_is_learned_under_and_not_refitted(unbroken):
+    method, objective = unbroken.result.settings.method, unbroken.result.objective
+    result = design(MISSION.replace(demonstrations=()), method=method, objective=objective, seed=1, budget=2000).result
+    assert (result.objective, result.iterations, result.episodes) == (objective, (), 2000)
+    (match,) = result.assessment.stages
+    assert match.distance_cm < 0.9 * match.random_walk_cm
+
+
 def test_the_run_folder_has_a_policy_and_no_string(unbroken):
     names = {path.name for path in unbroken.folder.iterdir()}
-    assert {"policy.json", "report.html", "argos"} <= names
+    assert {"policy.json", "objective.toml", "report.html", "argos"} <= names
     assert not {"controller.fsm", "robots"} & names
     stored = json.loads((unbroken.folder / "result.json").read_text())
     assert (stored["controller"], len(stored["iterations"])) == (None, 5)
@@ -77,7 +103,7 @@ def test_the_policy_is_the_same_at_any_thread_count(unbroken):
 
 
 def test_a_stopped_design_resumes_to_the_very_same_policy(unbroken, tmp_path):
-    run = Run.create(tmp_path, MISSION, unbroken.result.settings)
+    run = Run.create(tmp_path, make_plan([MISSION], method=unbroken.result.settings.method, seed=1, budget=2000))
     for calls in 9, 17:
         countdown = iter(range(calls, -1000, -1))
         list(run.design(stop=lambda countdown=countdown: next(countdown) < 0))

@@ -3,13 +3,17 @@ import pytest
 from design_samples import disc, drawn, small, swarm, white_spot
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
-from democho import Controller, InputError, load_mission
+from democho import Controller, InputError, design, load_mission
+from democho.objective import terms
 from democho.objective.features.interface import LandmarkWeights
+from democho.objective.landmarks import Landmarks
 from democho.objective.mission_scores import Scorer
+from democho.objective.reading import read_objective
+from democho.objective.scoring import Gaps
 from democho.objective.sketch import Sketch
+from democho.objective.terms import Goal, LearnedObjective, Term
 from democho.reinforcement.environment import Environments
 from democho.reinforcement.parallel import MissionEnv
-from democho.reinforcement.rewards import RobotFeatures
 from democho.simulation import Episodes, Simulator
 
 MISSION = white_spot(seconds=10)
@@ -29,12 +33,34 @@ def at_random(shape, random=np.random.default_rng(0)):  # noqa: B008
     return random.integers(6, size=shape)
 
 
-def weights_for(features, values):
-    parts = np.split(values, len(features.blocks))
-    return [
-        LandmarkWeights(landmark=block.landmark, time=block.time, weights=part.tolist())
-        for block, part in zip(features.blocks, parts, strict=True)
-    ]
+def term(landmark, least, most, **fields):
+    return Term(landmark=landmark, least=least, most=most, under=0.7, over=0.4, **fields)
+
+
+TERMS = {
+    "floor": term(terms.WHITE, [0.5], [0.7]),
+    "walls": term(terms.WALLS, [0.1, 0.3], [0.15, 0.4]),
+    "nearest robot": term(terms.NEAREST_ROBOT, [0.1, 0.2], [0.12, 0.25]),
+    "own centre": term(terms.OWN_CENTRE, [0.0, 0.3], [0.1, 0.4], emphasis=3),
+    "own group": term(terms.OWN_GROUP, [0.4], [0.5], within=0.2),
+    "even spread": term(terms.EVEN_SPREAD, [0.7, 0.9], [1, 1]),
+}
+SWITCHED_OFF = term(terms.LIGHT, [0], [0], emphasis=0)
+RANKS = LandmarkWeights(landmark=terms.WHITE, time=10, weights=[0.1] * 6)
+
+
+def objective_of(*goals):
+    return LearnedObjective(robots=6, goals=[Goal(terms=list(own)) for own in goals])
+
+
+def check_that_rewards_add_up(environments, objective):
+    """Both sides are sums of float32 numbers below about 1, so they agree to 1e-5."""
+    first, rewards = play(environments, range(11), at_random)
+    gaps = Gaps(objective, Landmarks(Sketch(environments.mission)))
+    before, after = (gaps.score_at(objective, 10, swarms) for swarms in (first, environments.positions))
+    assert rewards.sum((0, 2), float) == pytest.approx(after - before, abs=1e-5)
+    assert np.abs(after - before).max() > 1e-3
+    return gaps, first
 
 
 @pytest.mark.parametrize("actions", ["behaviours", "wheels"])
@@ -74,20 +100,49 @@ def test_an_episode_does_not_depend_on_its_batch():
     assert np.array_equal(many[:, 19], one[:, 0])
 
 
-@pytest.mark.parametrize(
-    ("robots", "landmark", "error"), [(6, "nearest robot", 5e-3), (40, "nearest robot", 5e-3), (6, "walls", 0.2)]
-)
-def test_rewards_add_up_to_the_change_in_the_weighted_features(robots, landmark, error):
-    """Features have four digits. But for peers, they read the nearest node of a grid, where the reward interpolates."""
-    bare = small(robots=robots, seconds=10)
-    mission = drawn(bare, swarm(bare, disc(0, 0, 0.55)))
-    features = RobotFeatures(Sketch(mission))
-    random = np.random.default_rng(1)
-    weights = np.concatenate([random.normal(size=size) * (name == landmark) for name, _, size in features.blocks])
-    environments = Environments(mission, weights=weights_for(features, weights))
-    first, rewards = play(environments, range(12), at_random)
-    change = (features(environments.positions[:, None]) - features(first[:, None])) @ weights
-    assert rewards.sum((0, 2)) == pytest.approx(change, abs=error * change.std())
+@pytest.mark.parametrize("name", TERMS)
+def test_rewards_add_up_to_the_change_in_the_score_for_each_kind_of_term(name):
+    objective = objective_of([TERMS[name]])
+    check_that_rewards_add_up(Environments(MISSION.replace(demonstrations=()), objective=objective), objective)
+
+
+@pytest.mark.parametrize("robots", [6, 45])
+def test_rewards_add_up_with_every_term_at_once_also_where_robots_share_a_turn(robots):
+    objective = objective_of([SWITCHED_OFF, *TERMS.values()])
+    mission = MISSION.replace(robots=robots, demonstrations=())
+    check_that_rewards_add_up(Environments(mission, objective=objective), objective)
+
+
+def test_alternatives_pay_the_change_in_the_least_cost():
+    on_white, off_white = (term(terms.WHITE, [share], [share]) for share in (0.34, 0))
+    objective = objective_of([on_white, TERMS["even spread"]], [TERMS["even spread"], off_white, TERMS["own group"]])
+    gaps, first = check_that_rewards_add_up(Environments(MISSION, objective=objective), objective)
+    costs = [gaps.of(k, first) @ np.ravel([t.weights for t in goal.terms]) for k, goal in enumerate(objective.goals)]
+    assert set(np.argmin(costs, axis=0)) == {0, 1}
+
+
+def test_rewards_add_up_for_a_drawn_place():
+    bare = small(seconds=10)
+    mission = drawn(bare, swarm(bare, disc(0.3, -0.1, 0.2)))
+    objective = read_objective([Sketch(mission)])
+    assert objective.goals[0].term(terms.DRAWN_PLACE)
+    check_that_rewards_add_up(Environments(mission, weights=objective.weights(mission)), objective)
+
+
+def test_a_design_gives_the_reward_by_its_weights_its_objective_its_file_or_its_folder(tmp_path):
+    result = design(MISSION, method="q-learning", seed=1, budget=2000, threads=1, out=tmp_path).result
+    check_that_rewards_add_up(Environments(MISSION, weights=result.weights), result.objective)
+    for source in result.objective, tmp_path / "objective.toml", str(tmp_path):
+        check_that_rewards_add_up(Environments(MISSION.replace(demonstrations=()), objective=source), result.objective)
+
+
+def test_a_robot_is_paid_for_its_own_move():
+    starts = [(-0.3, 0.2, 0), (0.2, 0.2, -1.57), (-0.4, -0.4, 0)]
+    mission = MISSION.replace(robots=3, seconds=3, fixed_starts=starts, demonstrations=())
+    environments = Environments(mission, actions="wheels", objective=objective_of([term(terms.WHITE, [1], [1])]))
+    _, rewards = play(environments, [0], lambda _: np.array([[[1, 1], [1, 1], [0, 0]]]))
+    arriving, leaving, still = rewards.sum((0, 1))
+    assert arriving > 0.15 > still == 0 > -0.15 > leaving
 
 
 @pytest.mark.parametrize("reward", ["demonstrations", "objective"])
@@ -126,9 +181,7 @@ def test_time_in_a_region_is_paid_as_it_passes():
 def test_each_stage_of_a_sequence_pays_until_its_time():
     bare = small(robots=1, seconds=6, fixed_starts=[(-0.3, 0, 0)])
     mission = drawn(drawn(bare, [(0.5, 0)], time=2), [(-0.5, 0)], time=4)
-    features = RobotFeatures(Sketch(mission))
-    weights = weights_for(features, np.array([float(block.landmark == "sketch") for block in features.blocks]))
-    environments = Environments(mission, actions="wheels", weights=weights, period=10)
+    environments = Environments(mission, actions="wheels", objective=read_objective([Sketch(mission)]), period=10)
     _, rewards = play(environments, [0], lambda shape: np.ones((*shape, 2)))
     assert np.sign(rewards.ravel()).tolist() == [1, 1, -1, -1, 0, 0]
 
@@ -140,6 +193,11 @@ def test_each_stage_of_a_sequence_pays_until_its_time():
         ({"period": 0}, None, "from 1 up"),
         ({"weights": ()}, None, "do not fit this mission"),
         ({"weights": (), "reward": "objective"}, None, "Leave them out"),
+        ({"weights": [RANKS]}, None, "by rank, as democho 0.1.0"),
+        ({"weights": (), "objective": "run"}, None, "not both"),
+        ({"reward": "objective", "objective": "run"}, None, "Give only one"),
+        ({"objective": 3}, None, "its run folder"),
+        ({"objective": objective_of([term(terms.BLACK, [1], [1])])}, None, "the arena has none"),
         ({}, np.full((1, 6), 6), "from 0 to 5"),
         ({}, np.full((1, 6), 0.5), "from 0 to 5"),
         ({}, np.zeros(6), r"should have \(1, 6\)"),

@@ -3,14 +3,17 @@ import pytest
 from design_samples import white_spot
 from scipy.stats import chisquare
 
-from democho.controller.percepts import PERCEPTS
-from democho.objective.features.interface import LandmarkWeights
+from democho.controller.percepts import PERCEPTS, REPERTOIRE, SITUATIONS
+from democho.objective.landmarks import Landmarks
+from democho.objective.scoring import Gaps
 from democho.objective.sketch import Sketch
-from democho.reinforcement import cacla
-from democho.reinforcement.q_table import epsilon_greedy, proportional, update
-from democho.reinforcement.rewards import RobotFeatures
+from democho.objective.terms import WHITE, Goal, LearnedObjective, Term
+from democho.reinforcement import cacla, q_learning
+from democho.reinforcement.q_table import best_value, epsilon_greedy, proportional, update
+from democho.reinforcement.rewards import Reward
 from democho.simulation import Simulator, network
-from democho.simulation.agents import NORMAL, agents_of
+from democho.simulation.agents import NORMAL, UNIFORM, agents_of
+from democho.simulation.policies import situation
 
 EVEN_DRAWS = (np.arange(3000) + 0.5) / 3000
 VALUES = np.array([-3.0, 1.0, -1.0])
@@ -30,7 +33,7 @@ def test_q_learning_finds_what_value_iteration_does(choose):
         following = ladders[state, action].searchsorted(chance)
         visits[state, action] += 1
         reward = rewards[state, action] + 0.2 * (noise - 0.5)
-        update(table, state, action, reward, following, visits[state, action] ** -0.7, discount)
+        update(table, state, action, reward, best_value(table[following]), visits[state, action] ** -0.7, discount)
         state = following
     assert table == pytest.approx(exact, abs=0.05)
     assert table.argmax(1).tolist() == exact.argmax(1).tolist()
@@ -50,18 +53,37 @@ def test_choice_is_in_proportion_to_a_power_of_the_values():
     assert chisquare(np.bincount([proportional(np.zeros(3), 8, draw) for draw in EVEN_DRAWS])).pvalue > 0.99
 
 
+def tracker_for(mission, episodes):
+    """It pays for nearing the white floor."""
+    objective = LearnedObjective(robots=1, goals=[Goal(terms=[Term(landmark=WHITE, least=[1], most=[1])])])
+    ((_, tracker),) = Reward(Gaps(objective, Landmarks(Sketch(mission))), objective).trackers(episodes)
+    return tracker
+
+
+@pytest.mark.parametrize("on_policy", [False, True])
+def test_sarsa_looks_ahead_to_the_action_that_it_takes_and_q_learning_to_the_best(on_policy):
+    mission = white_spot(seconds=20, robots=1)
+    agents, tracker = agents_of(Simulator(mission).start_agents([3]), by_wheels=False), tracker_for(mission, 1)
+    table = np.random.default_rng(0).random((SITUATIONS, len(REPERTOIRE)), np.float32)
+    run_until = q_learning.learner(agents, table, tracker, q_learning.QParameters(10, 0.5, 0.9, 1.0, 0, on_policy))
+    expected, last = table.copy(), None
+    for tick in range(1, 200, 10):
+        run_until(tick)
+        now = situation(agents.seen[0]), epsilon_greedy(table[0], 1.0, agents.seen[0, UNIFORM])
+        if last:
+            ahead = expected[now] if on_policy else expected[now[0]].max()
+            expected[last] += 0.5 * (tracker.rewards[0] + 0.9 * ahead - expected[last])
+        last = now
+    assert table == pytest.approx(expected, abs=1e-5)
+
+
 class Classroom:
     """CACLA on a lone robot in each of a few episodes, paid for nearing the white floor."""
 
     def __init__(self, variant, *, actor_rate=0.0, critic_rate=0.0, deviation=0.5, robots=1, seed=3):
         mission = white_spot(seconds=20, robots=robots)
-        features = RobotFeatures(Sketch(mission))
-        weights = [
-            LandmarkWeights(landmark=name, time=time, weights=[float(name == "sketch")] * size)
-            for name, time, size in features.blocks
-        ]
         seeds = [seed] if robots == 1 else range(4)
-        ((_, self.tracker),) = features.reward(weights).trackers(len(seeds))
+        self.tracker = tracker_for(mission, len(seeds))
         self.agents = agents_of(Simulator(mission).start_agents(seeds), by_wheels=True)
         self.weights = np.random.default_rng(0).normal(0, 0.2, (2, network.ROWS, 16)).astype(np.float32)
         rules = cacla.CaclaParameters(3, actor_rate, critic_rate, 0.9, deviation, variant)
