@@ -1,7 +1,9 @@
 import hashlib
 
 import pytest
+from typer.testing import CliRunner
 
+from democho.cli import app
 from democho.core import outputs
 from democho.core.errors import InputError
 from democho.core.folders import locked
@@ -73,3 +75,13 @@ def test_a_single_file_is_replaced_only_while_it_is_as_democho_left_it(tmp_path)
         check_new_file(path)
     check_new_file(path, force=True)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_simulate_replaces_its_own_file_and_any_other_only_when_forced(tmp_path):
+    (tmp_path / "stop.fsm").write_text("--nstates 1 --s0 1")
+    out = tmp_path / "tracks.csv"
+    words = ["simulate", "aac", str(tmp_path / "stop.fsm"), "--out", str(out)]
+    out.write_text("a lab's")
+    assert "--force" in str(CliRunner().invoke(app, words).exception)
+    assert out.read_text() == "a lab's"
+    assert [CliRunner().invoke(app, words + more).exit_code for more in (["--force"], [])] == [0, 0]

@@ -6,7 +6,7 @@ from democho.argos.experiment import Experiment
 from democho.controller import Controller
 from democho.core.errors import InputError
 from democho.core.outputs import OutputFolder
-from democho.inputs import load_pair
+from democho.inputs import controller_file, load_controller, load_pair
 from democho.mission import Mission
 
 
@@ -19,8 +19,8 @@ def export(
     A learned policy has no `robots/`.
     """
     mission, controller = load_pair(mission, controller)
-    experiment = Experiment(mission, controller, target)
-    files = experiment.files()
+    _check_same_controller(Path(out), controller)
+    files = Experiment(mission, controller, target).files()
     if controller.fsm_config:
         from democho.argos.plan import arena_plan  # matplotlib is slow to import
 
@@ -31,3 +31,10 @@ def export(
             "Choose another folder."
         )
     return OutputFolder(Path(out)).write_all(files)
+
+
+def _check_same_controller(out: Path, controller: Controller) -> None:
+    """A run folder holds one controller, or people would put another on their robots than the report describes."""
+    held = out / controller_file(out)
+    if (out / "run.json").is_file() and held.is_file() and str(load_controller(held)) != str(controller):
+        raise InputError(f"{out} is the run folder of another controller. Export this one to a folder of its own.")

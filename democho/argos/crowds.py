@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from democho_sim import ROBOT_RADIUS
 
 APART = 2 * ROBOT_RADIUS + 1e-4  # ARGoS takes touching for a collision
-SPARE_ROOM = 1.15
+SPARE_ROOM = 1.15  # random packings vary, so the few that are tried must each fit more robots than are needed
 
 
 class Crowd:

@@ -10,6 +10,7 @@ from democho.argos.world import floor_png, lay_out
 from democho.controller import Controller
 from democho.core.errors import InputError, did_you_mean
 from democho.mission import Mission
+from democho_sim import TICKS_PER_SECOND
 
 TARGETS = {
     "epuck-plugin": "the argos3-epuck plugin's e-puck",
@@ -52,7 +53,7 @@ class Experiment:
             mission=mission,
             controller=self.controller,
             noise=mission.noise,
-            whole_seconds=math.ceil(mission.ticks / 10),  # a physical robot reads the length as an integer
+            whole_seconds=math.ceil(mission.ticks / TICKS_PER_SECOND),  # a physical robot reads an integer
             world=lay_out(mission, target),
             starts=self._starts,
             target=target,

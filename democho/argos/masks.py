@@ -16,7 +16,7 @@ from democho.mission.space import free_space
 from democho_sim import ROBOT_RADIUS
 
 COARSEST_OUTLINE = 0.01  # metres; every side of a region's outline costs an engine, and every engine slows every ray
-DIGITS = 6
+DIGITS = 6  # micrometres, which the file holds exactly, so that a piece is still convex when ARGoS reads it
 THINNEST = 1e-5  # in a thinner piece, rounding could put the mask outside its engine, among the robots
 
 

@@ -12,7 +12,7 @@ from democho.mission import Circle, Mission, Rectangle, Shape
 from democho.mission.shapes import Point
 from democho.mission.view import light_spots
 
-ROW_CHARACTERS = 112
+ROW_CHARACTERS = 112  # as many as fit across the plan's page
 UNBROKEN = "\N{NO-BREAK SPACE}"
 
 

@@ -2,8 +2,8 @@
 
 import io
 import itertools
+import logging
 import math
-import warnings
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,14 @@ import shapely
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from democho.argos.parts import Part, list_parts
 from democho.argos.rendering import printable
 from democho.figures import palette
 from democho.figures.arena import draw_arena, draw_shape
+from democho.figures.fonts import fonts_for
 from democho.figures.swarms import draw_robots
 from democho.mission import Mission
 from democho.mission.view import view_bounds
@@ -30,6 +32,8 @@ RULE = "#8d94a1"  # shows on all three floors
 LABEL_CLEARANCE = 3.5  # from a point to the middle of its label
 MOST_LABELS = 60  # more would hide the drawing
 MOST_ROWS = 240  # four pages
+MOST_LETTERS = 80  # of a name; the title has room for fewer, unless they are very narrow
+NO_FONT = "[U+…] stands for a character that no font on this computer has. Install a font for it, and export again."
 
 
 def arena_plan(mission: Mission) -> bytes:
@@ -40,8 +44,7 @@ def arena_plan(mission: Mission) -> bytes:
         rows[MOST_ROWS:] = [("…", "The rest is too long to list. It is in the mission file.")]
     first = _page()
     _write_heading(first, mission, _draw(first, mission, parts))
-    with warnings.catch_warnings(), PdfPages(pdf := io.BytesIO(), metadata={"CreationDate": None}) as pages:
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in a script that the font lacks
+    with PdfPages(pdf := io.BytesIO(), metadata={"CreationDate": None, "Title": printable(mission.name)}) as pages:
         rows = _write_rows(first, rows, top=DRAWING[1] - 14)
         pages.savefig(first)
         while rows:
@@ -62,13 +65,27 @@ def _page() -> Figure:
     return Figure(figsize=(PAGE[0] / 25.4, PAGE[1] / 25.4))
 
 
-def _write(page: Figure, x: float, y: float, text: str, size: float = 7.5) -> None:
-    page.text(x / PAGE[0], y / PAGE[1], text, size=size, va="baseline", color=palette.INK, parse_math=False)
+def _write(page: Figure, x: float, y: float, text: str, size: float = 7.5) -> Text:
+    return page.text(x / PAGE[0], y / PAGE[1], text, size=size, va="baseline", color=palette.INK, parse_math=False)
+
+
+def _write_title(page: Figure, name: str) -> None:
+    """A character that no font has is given by its Unicode number, and the page says so."""
+    families, missing = fonts_for(name)
+    if missing:
+        _write(page, MARGIN, 286, NO_FONT, 6.5)
+        logging.getLogger(__name__).warning("In the arena plan: %s", NO_FONT)
+    letters = [f"[U+{ord(letter):04X}]" if letter in missing else letter for letter in name[:MOST_LETTERS]]
+    title = _write(page, MARGIN, 280, "", 13)
+    title.set_fontfamily(families)
+    for kept in range(len(letters), -1, -1):
+        title.set_text(f"Arena plan: {''.join(letters[:kept])}{'…' * (kept < len(name))}")
+        if title.get_window_extent().x1 <= page.bbox.width * (1 - MARGIN / PAGE[0]):
+            break
 
 
 def _write_heading(page: Figure, mission: Mission, scale: int) -> None:
-    name = printable(mission.name)
-    _write(page, MARGIN, 280, f"Arena plan: {name if len(name) <= 45 else name[:44] + '…'}", 13)
+    _write_title(page, printable(mission.name))
     swarm = f"{mission.robots} e-puck{'s' * (mission.robots > 1)} for {mission.seconds:g} s"
     _write(page, MARGIN, 274, f"Scale 1:{scale} on A4, printed at 100%. Seen from above. {swarm}.")
     _write(

@@ -13,7 +13,7 @@ from democho.mission.shapes import Point
 from democho.mission.space import open_floor, start_space
 
 TRIALS = 5000  # for one robot, of those that land in the start space
-GOLDEN_ANGLE = 137.508
+GOLDEN_ANGLE = 137.508  # degrees; its multiples spread any number of headings evenly
 
 
 @dataclass(frozen=True)

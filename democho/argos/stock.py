@@ -19,7 +19,7 @@ STOCK_SENSORS, STOCK_MESSAGES = 0.06, 0.086
 
 DIMMING = 1e-5  # of the lights, since the stock sensor saturates nearer than a light's intensity in metres
 RAY_REACH = 0.09  # from the centre
-STRETCHES = np.geomspace(1, 30, 40)
+STRETCHES = np.geomspace(1, 30, 40)  # the factors on the lights' heights that are tried, 9% apart
 
 
 @dataclass(frozen=True)

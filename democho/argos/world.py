@@ -10,8 +10,8 @@ from democho.argos.stock import adaptation
 from democho.mission import Light, Mission, Wall
 from democho.mission.floor import PIXELS_PER_METRE, SHADES, compile_floor
 
-MARGIN = 0.1
-MOST_PIXELS_A_SIDE = 8192
+MARGIN = 0.1  # metres around the corners and lights, as ARGoS refuses anything outside its box
+MOST_PIXELS_A_SIDE = 8192  # ARGoS holds the whole image in memory
 
 Vector = tuple[float, float, float]
 

@@ -75,23 +75,24 @@ def _log(step: "Step", began: float, scheduler: str | None) -> None:
 def _print_results(results: "Results") -> None:
     from democho.cli.verdict import print_paragraphs
     from democho.mission.summary import printable
+    from democho.studies.findings import findings
 
     for task in results.study.tasks:
         for measure in task.measures:
             for line in _medians(results, task, measure):
                 typer.echo(printable(line))
+            if measure == task.measure:
+                print_paragraphs(*map(printable, findings(results, task)))
+            typer.echo()
     print_paragraphs(*map(printable, results.warnings))
 
 
 def _medians(results: "Results", task: "Task", measure: "Measure") -> Iterator[str]:
-    from democho.studies.figures import measure_label
-    from democho.studies.records import MODELS
+    from democho.studies.records import MODEL_NAMES
 
     width = max(map(len, results.study.methods))
-    tests = [c for c in results.comparisons if (c.task, c.task.measure, c.model) == (task, measure, MODELS[0])]
-    yield f"{task.name}: median {measure_label(task, measure)}, then in pseudo-reality"
+    yield f"{task.name}: median {task.label(measure)}{', not tested' * (measure != task.measure)}"
+    yield f"  {'':{width}}" + "".join(f"{name:>16}" for name in MODEL_NAMES.values())
     for method in results.study.methods:
-        samples = [results.values(task, method, model, measure) for model in MODELS]
-        medians = "".join(f"{median(s):10.5g}" for s in samples) if len(samples[0]) else "    failed"
-        beaten = ", ".join(c.second if c.first == method else c.first for c in tests if c.winner == method)
-        yield f"  {method:{width}}{medians}{f'   significantly better than {beaten}' * bool(beaten)}"
+        samples = [results.values(task, method, model, measure) for model in MODEL_NAMES]
+        yield f"  {method:{width}}" + "".join(f"{median(s):16,.5g}" if len(s) else f"{'failed':>16}" for s in samples)

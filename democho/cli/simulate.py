@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from democho.cli.options import ControllerArgument, Device, MissionArgument, Profile, Seed, Threads
+from democho.cli.options import ControllerArgument, Device, Force, MissionArgument, Profile, Seed, Threads
 from democho.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ Out = Annotated[
     Path | None,
     Option(metavar="FILE", help="Final positions as .csv or .npz, or the first episode as a .gif.", show_default=False),
 ]
-FRAMES = 240
+LOG_SECONDS = 10  # between lines of progress, so that a long run's log stays short
 SUMMARY_ROBOTS = 200_000  # enough for a summary beside a file; measuring more would slow the writing
 
 
@@ -31,13 +31,17 @@ def simulate(
     threads: Threads = None,
     device: Device = "cpu",
     profile: Profile = None,
+    force: Force = False,
 ) -> None:
     """Run a controller on a mission, and say where the robots end."""
+    from democho.core.outputs import check_new_file, remember_file
     from democho.inputs import load_pair
 
     suffix = out.suffix.lower() if out else None
     if out and (suffix not in (".csv", ".npz", ".gif") or out.is_dir()):
         raise InputError(f"{out}: --out takes the name of a .csv, .npz or .gif file.")
+    if out:
+        check_new_file(out, force)
     loaded, machine = load_pair(mission, controller, profile)
 
     from democho.objective.mission_scores import Scorer
@@ -58,12 +62,14 @@ def simulate(
         for _ in positions:
             pass
     if out and suffix == ".gif":
-        from democho.figures.animation import write_animation
+        from democho.figures.animation import MOST_FRAMES, write_animation
 
-        replay = simulator.replay(machine, api.episode_seeds(seed, 0, 1)[0], every=max(1, loaded.ticks // FRAMES))
+        every = max(1, loaded.ticks // (MOST_FRAMES - 1))
+        replay = simulator.replay(machine, api.episode_seeds(seed, 0, 1)[0], every=every)
         write_animation(loaded, machine, replay, out)
     print(summary.text(episodes, seed))
     if out:
+        remember_file(out)
         print(f"Wrote {out}")
 
 
@@ -83,6 +89,6 @@ def _with_progress(parts: Iterable["Episodes"], episodes: int) -> Iterator["Epis
             yield part
             done += len(part)
             bar.update(task, completed=done)
-            if bar.disable and time.monotonic() - logged > 10:
+            if bar.disable and time.monotonic() - logged > LOG_SECONDS:
                 left, logged = bar.tasks[task].time_remaining or 0, time.monotonic()
                 print(f"{done:,} of {episodes:,} episodes, about {left:.0f} s left", file=sys.stderr)

@@ -7,8 +7,9 @@ import hashlib
 import itertools
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import platformdirs
@@ -55,11 +56,12 @@ class OutputFolder:
             _move_aside(self.path / name)
         self._record(_without(recorded, [name]))
 
-    def replace_all(self, files: Mapping[str, str | bytes]) -> list[Path]:
-        """Write these files, and remove the others that democho wrote here. Anyone else's stay as they are."""
+    def replace_all(self, files: Mapping[str, str | bytes], patterns: Collection[str] = ("*",)) -> list[Path]:
+        """Write these files, and remove the others that democho wrote here, if their names match a pattern."""
         paths = self.write_all(files)
         for name in sorted({name for name, _ in _without(self._recorded(), files)}):
-            self.remove(name)
+            if any(fnmatchcase(name, pattern) for pattern in patterns):
+                self.remove(name)
         return paths
 
     def adopt(self, files: Mapping[str, str | bytes]) -> None:

@@ -19,11 +19,11 @@ from democho.mission import Mission
 from democho.mission.replay import Replay
 from democho_sim import ROBOT_RADIUS
 
-MOST_FRAMES = 241
-FRAME_MS = 50
-LAST_FRAME_MS = 1500
-HEADINGS = 24
-SUPERSAMPLING = 4
+MOST_FRAMES = 241  # the start, and 12 s of playing
+FRAME_MS = 50  # smooth enough, and a whole number of the hundredths of a second that a GIF counts in
+LAST_FRAME_MS = 1500  # time to see the outcome before the loop starts again
+HEADINGS = 24  # steps of 15° move a robot's nose by less than a pixel at the usual size
+SUPERSAMPLING = 4  # Pillow draws circles with jagged edges, so they are drawn larger and shrunk
 
 
 def write_animation(mission: Mission, controller: Controller, replay: Replay, path: Path) -> None:

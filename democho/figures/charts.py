@@ -1,12 +1,10 @@
 """What charts for papers have in common."""
 
-from pathlib import Path
+import io
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-
-from democho.core.files import replacing
 
 
 def plain(axes: Axes) -> Axes:
@@ -17,10 +15,11 @@ def plain(axes: Axes) -> Axes:
     return axes
 
 
-def save_figure(figure: Figure, stem: Path) -> None:
-    """As PNG, and as PDF with the TrueType fonts that publishers ask for."""
-    with replacing(stem.with_name(f"{stem.name}.png")) as scratch:
-        figure.savefig(scratch, dpi=160)
+def figure_files(figure: Figure, stem: str) -> dict[str, bytes]:
+    """By file name: a PNG, and a PDF with the TrueType fonts that publishers ask for."""
+    figure.savefig(png := io.BytesIO(), format="png", dpi=160)
     figure.set_layout_engine("none")  # it has been laid out
-    with replacing(stem.with_name(f"{stem.name}.pdf")) as scratch, matplotlib.rc_context({"pdf.fonttype": 42}):
-        figure.savefig(scratch, metadata={"CreationDate": None})
+    # A font that was added for another script may not be TrueType, so then all are embedded as outlines.
+    with matplotlib.rc_context({"pdf.fonttype": 42 if len(matplotlib.rcParams["font.family"]) == 1 else 3}):
+        figure.savefig(pdf := io.BytesIO(), format="pdf", metadata={"CreationDate": None})
+    return {f"{stem}.png": png.getvalue(), f"{stem}.pdf": pdf.getvalue()}

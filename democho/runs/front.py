@@ -8,29 +8,26 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator
 
-from democho.core.files import write_file
+from democho.controller import StateMachine
+from democho.core.outputs import OutputFolder
 from democho.figures import palette
-from democho.figures.charts import plain, save_figure
+from democho.figures.charts import figure_files, plain
 from democho.methods.fronts.criteria import SIZE
 from democho.methods.fronts.records import Front
 
-KEPT = "controller.fsm"
 LABEL_POINTS = 13  # of room around a number
 SIZES = LinearSegmentedColormap.from_list("sizes", [palette.STATES[1], palette.STATES[3], palette.INK])
 
 
 def write_front(front: Front, folder: Path) -> None:
     """Member n is n.fsm, and is numbered so in the plot."""
-    names = [f"{number}.fsm" for number in range(1, len(front.members) + 1)]
-    for outdated in folder.glob("*.fsm"):  # of a design that was stopped, and then resumed
-        if outdated.stem.isdigit():
-            outdated.unlink()
+    files: dict[str, str | bytes] = {}
     lines = [",".join(["file", *front.axes])]
-    for name, member in zip(names, front.members, strict=True):
-        write_file(folder / name, member.controller + "\n")
+    for number, member in enumerate(front.members, 1):
+        files[name := f"{number}.fsm"] = member.controller + "\n"
         lines.append(",".join([name, *(f"{value:g}" for value in member.values)]))
-    write_file(folder / "front.csv", "\n".join(lines) + "\n")
-    save_figure(plot(front), folder / "front")
+    files |= {"front.csv": "\n".join(lines) + "\n", **figure_files(plot(front), "front")}
+    OutputFolder(folder).replace_all(files, ["[0-9]*.fsm"])  # a design that was stopped may have had more members
 
 
 def plot(front: Front) -> Figure:
@@ -52,7 +49,9 @@ def _scatter(axes: Axes, front: Front, values: np.ndarray) -> None:
         dots = axes.scatter(x, y, 50, values[:, 2], cmap=SIZES, zorder=2)
         dots.set_clim(values[:, 2].min() - 0.5, values[:, 2].max() + 0.5)
         axes.figure.colorbar(dots, label=SIZE, ticks=MaxNLocator(integer=True))
-    axes.plot(*front.kept.values[:2], "o", color=palette.MARK, markersize=12, fillstyle="none", label=KEPT)
+    axes.plot(
+        *front.kept.values[:2], "o", color=palette.MARK, markersize=12, fillstyle="none", label=StateMachine.file_name
+    )
     for axis, along in ("x", x), ("y", y):
         if 0 < 3 * along.min() < along.max():  # the corner of the front is what matters
             axes.set(**{f"{axis}scale": "log"})
@@ -68,7 +67,7 @@ def _scatter(axes: Axes, front: Front, values: np.ndarray) -> None:
 def _profiles(axes: Axes, front: Front, values: np.ndarray) -> None:
     for index, row in enumerate(values):
         axes.plot(row, "o-", linewidth=1, markersize=4, color=palette.state_colour(index))
-    axes.plot(front.kept.values, "--", color=palette.INK, label=KEPT)
+    axes.plot(front.kept.values, "--", color=palette.INK, label=StateMachine.file_name)
     axes.set_xticks(range(len(front.axes)), [name.split(" at ")[-1] for name in front.axes])
     axes.set(ylabel="cm from the sketch")
     axes.margins(0.1)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from democho.studies.cluster import connected, run_on
-from democho.studies.folder import claimed, keep, recall
+from democho.studies.folder import load_outcome, opened, save_outcome
 from democho.studies.local import run_here
 from democho.studies.plan import Job, Study
 from democho.studies.records import Measure, Outcome
@@ -43,8 +43,8 @@ def compare(
     folder = Path(out)
     with ExitStack() as stack:
         client = stack.enter_context(connected(scheduler)) if scheduler else None
-        stack.enter_context(claimed(folder))
-        outcomes = {job.key: outcome for job in plan.jobs if (outcome := recall(folder, job))}
+        stack.enter_context(opened(folder))
+        outcomes = {job.key: outcome for job in plan.jobs if (outcome := load_outcome(folder, job))}
         jobs = list({job.key: job for job in plan.jobs if job.key not in outcomes}.values())
         kept, failures = len(outcomes), {}
         on_progress(Step(0, len(jobs), kept))
@@ -54,7 +54,7 @@ def compare(
         for done, (job, answer) in enumerate(answers, 1):
             if answer.outcome:
                 outcomes[job.key] = Outcome.model_validate_json(answer.outcome)
-                keep(folder, job, outcomes[job.key])
+                save_outcome(folder, job, outcomes[job.key])
             else:
                 failures[job.key] = answer.failure or "It gave no result."
             on_progress(Step(done, len(jobs), kept, job, answer.failure))

@@ -10,7 +10,7 @@ from democho.core.errors import InputError
 from democho.studies.plan import Job
 from democho.studies.worker import Answer, attempt, pack
 
-SECONDS_TO_CONNECT = 10
+SECONDS_TO_CONNECT = 10  # ample on a busy network, and short enough to wait for after a typing slip
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Import what a study file names as module:function."""
 
-import hashlib
 import importlib
 import re
 import sys
@@ -11,13 +10,15 @@ from pkgutil import resolve_name
 from typing import Any
 
 from democho.core.errors import InputError
+from democho.hooks import Hooks
+from democho.studies.fingerprints import digest, hook_fingerprint
 
 
 class OwnCode:
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
         self._known = set(sys.modules)
-        self._named: set[str] = set()
+        self._fingerprints: dict[int, str] = {}  # by id, as a hook need not be hashable
 
     def load(self, reference: str) -> Callable[..., Any]:
         if not re.fullmatch(r"\w[\w.]*:\w[\w.]*", reference) or ".py:" in reference:
@@ -33,7 +34,7 @@ class OwnCode:
             ) from None
         if not callable(found):
             raise InputError(f"{reference} is not a function or a class.")
-        self._named.add(reference.partition(":")[0])
+        self._fingerprints[id(found)] = digest(reference, hook_fingerprint(found, reference.partition(":")[0]))
         return found
 
     def beside_the_study(self) -> list[str]:
@@ -46,10 +47,9 @@ class OwnCode:
             if new[name] in (f"{home}.py", str(home / "__init__.py")) or (new[name] is None and home.is_dir())
         ]
 
-    def digest(self) -> str:
-        """Changes when the code does, so that old results are not taken for new."""
-        files = {getattr(sys.modules[name], "__file__", None) for name in {*self._named, *self.beside_the_study()}}
-        return "".join(sorted(hashlib.sha256(Path(file).read_bytes()).hexdigest() for file in files if file))
+    def fingerprint(self, hooks: Hooks) -> str:
+        """Of hooks that were loaded here."""
+        return digest(*(None if hook is None else self._fingerprints[id(hook)] for hook in hooks))
 
 
 @contextmanager

@@ -1,15 +1,23 @@
 """A study, checked and spelt out as the designs that it needs."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.metadata import version
 
 from democho.controller import Controller
 from democho.hooks import NO_HOOKS, Hooks
 from democho.methods.records import Settings
 from democho.mission import Mission
+from democho.studies.fingerprints import democho_fingerprint, digest
 from democho.studies.records import Measure
+
+UNITS = {
+    "robots-in-region": "robots in region",
+    "time-in-region": "robot-ticks in region",
+    "fullest-region": "share in the fullest region",
+    "coverage": "cm of coverage",
+    "surface-and-perimeter": "points for surface and perimeter",
+    "covering-network": "m² covered by one network",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +34,18 @@ class Task:
         """All that the mission can be measured by, the study's choice first."""
         return sorted(measures_of(self.mission, self.hooks), key=lambda measure: measure != self.measure)
 
+    def unit(self, measure: Measure) -> str:
+        if measure == "distance":
+            return "cm from the sketch"
+        objective = None if self.hooks.objective else self.mission.objective
+        return UNITS[objective.kind] if objective else "own objective"
+
+    def label(self, measure: Measure) -> str:
+        return f"{self.unit(measure)} ({'less' if measure == 'distance' else 'more'} is better)"
+
     @cached_property
-    def digest(self) -> str:
-        return hashlib.sha256(self.mission.model_dump_json().encode()).hexdigest()
+    def fingerprint(self) -> str:
+        return digest(self.mission.model_dump_json())
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,15 +59,15 @@ class Job:
     runs: int
     source: Settings | Controller
     hooks: Hooks
-    code: str  # a digest of the hooks' source
+    code: str  # the hooks' fingerprint
     device: str
 
     @cached_property
     def key(self) -> str:
         """Of all that decides the outcome."""
         source = self.source.model_dump_json() if isinstance(self.source, Settings) else str(self.source)
-        parts = self.task.digest, self.seed, self.runs, source, self.hooks.label, self.code, self.device
-        return hashlib.sha256(repr((*parts, version("democho"))).encode()).hexdigest()[:24]
+        parts = self.task.fingerprint, self.seed, self.runs, source, self.code, self.device
+        return digest(*parts, democho_fingerprint())[:24]  # 96 bits do not collide, and keep paths short
 
     def __str__(self) -> str:
         return f"{self.task.name}, {self.method}, repeat {self.repeat}"

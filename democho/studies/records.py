@@ -10,6 +10,7 @@ from democho.core.record import Record
 from democho.objective.features.interface import LandmarkWeights
 
 MODELS = ("design", "pseudo-reality")
+MODEL_NAMES = dict(zip(MODELS, ("design model", "pseudo-reality"), strict=True))
 Measure = Literal["objective", "distance"]
 Name = Annotated[str, Field(min_length=1, max_length=80)]
 Budget = Annotated[int, Field(ge=LEAST_BUDGET, le=MOST_BUDGET)]

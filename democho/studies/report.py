@@ -9,44 +9,51 @@ import numpy as np
 from jinja2 import PackageLoader
 from markupsafe import Markup
 
-from democho.core.files import write_file
 from democho.figures import palette
-from democho.figures.charts import save_figure
+from democho.figures.charts import figure_files
+from democho.figures.fonts import fonts_for
 from democho.runs.report.page import STATIC, templates
-from democho.studies import figures as charts
-from democho.studies.records import MODELS
+from democho.studies.figures import FEWEST_FOR_NOTCHES, figures
+from democho.studies.findings import findings
+from democho.studies.folder import save_results
+from democho.studies.records import MODEL_NAMES
 from democho.studies.results import Results
-from democho.studies.tables import TABLES, write_tables
+from democho.studies.style import PLAIN_TEXT
+from democho.studies.tables import TABLES, table_files
 
 REPORT = "report.html"
 
 
 def write_results(results: Results, folder: Path) -> None:
-    write_tables(results, folder)
-    for pattern in "boxplots", "boxplots-*", "ranks", "budget", "weights-*":  # the study may have had other parts
-        for outdated in (folder / "figures").glob(f"{pattern}.p??"):
-            outdated.unlink()
-    pictures = _write_figures(results, folder / "figures") if results.outcomes else {}
+    names = [*results.study.methods, *(task.name for task in results.study.tasks)]
+    landmarks = {block.landmark for outcome in results.outcomes.values() for block in outcome.weights}
+    fonts = fonts_for("".join([*names, *landmarks]))
+    drawn = _figure_files(results, fonts.families) if results.outcomes else {}
+    texts = table_files(results) | {REPORT: _page(results, drawn, fonts.missing)}
+    save_results(folder, drawn | {name: text.encode() for name, text in texts.items()})
+
+
+def _figure_files(results: Results, families: list[str]) -> dict[str, bytes]:
+    files = {}
+    with matplotlib.rc_context(PLAIN_TEXT | {"font.family": families}), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the page says so
+        for name, figure in figures(results):
+            files |= figure_files(figure, f"figures/{name}")
+    return files
+
+
+def _page(results: Results, drawn: dict[str, bytes], undrawn_characters: frozenset[str]) -> str:
+    """It holds each PNG in base64, so that it needs no other file."""
     page = templates().overlay(loader=PackageLoader("democho.studies")).get_template("study.html")
-    html = page.render(
+    return page.render(
         results=results,
         study=results.study,
-        pictures=pictures,
-        models=MODELS,
-        charts=charts,
+        findings={task: findings(results, task) for task in results.study.tasks},
+        pictures={Path(name).stem: base64.b64encode(drawn[name]).decode() for name in drawn if name.endswith(".png")},
+        undrawn_characters=sorted(undrawn_characters),
+        models=MODEL_NAMES,
+        fewest_for_notches=FEWEST_FOR_NOTCHES,
         tables=TABLES,
         quartiles=lambda values: np.quantile(values, [0.25, 0.5, 0.75]),
         style=Markup(palette.css() + (STATIC / "base.css").read_text("utf-8")),
     )
-    write_file(folder / REPORT, html)
-
-
-def _write_figures(results: Results, folder: Path) -> dict[str, str]:
-    """Gives each PNG in base64, as the page needs no other file."""
-    pictures = {}
-    with matplotlib.rc_context(charts.PLAIN_TEXT), warnings.catch_warnings():  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        for name, figure in charts.figures(results):
-            save_figure(figure, folder / name)
-            pictures[name] = base64.b64encode((folder / f"{name}.png").read_bytes()).decode()
-    return pictures

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 Sample = NDArray[np.floating]
-ALPHA = 0.05
+ALPHA = 0.05  # the level that papers on AutoMoDe use
 MOST_FOR_EXACT = 49  # as in R
 # Vargha and Delaney's thresholds, as distances from one half.
 EFFECTS = ((0.21, "large"), (0.14, "medium"), (0.06, "small"), (0, "negligible"))

@@ -46,8 +46,7 @@ def load_study(source: str | Path, *, profile: str | None = None, device: str = 
         file = build(StudyFile, {"name": path.stem[:80], **document, **changes})
         reader = _Reader(file, path.parent, code, profile, device)
         tasks, cells = reader.tasks, reader.cells()
-        digest = code.digest()
-    jobs = [_job(file, cell, repeat, digest, device) for repeat in range(1, file.repeats + 1) for cell in cells]
+    jobs = [_job(file, cell, repeat, code, device) for repeat in range(1, file.repeats + 1) for cell in cells]
     methods = list(dict.fromkeys(cell.method for cell in cells))
     return Study(file.name, file.description, tasks, methods, file.repeats, jobs, _notes(cells, file.repeats))
 
@@ -137,12 +136,12 @@ def _check_distinct(what: str, names: Iterable[str]) -> None:
         seen.add(slug(name))
 
 
-def _job(file: StudyFile, cell: Cell, repeat: int, digest: str, device: str) -> Job:
+def _job(file: StudyFile, cell: Cell, repeat: int, code: OwnCode, device: str) -> Job:
     seed, source = file.seed + repeat - 1, cell.source
     one = (
         source.model_copy(update={"seed": seed}) if isinstance(source, Settings) else source[(repeat - 1) % len(source)]
     )
-    return Job(cell.task, cell.method, repeat, seed, file.runs, one, cell.hooks, digest * any(cell.hooks), device)
+    return Job(cell.task, cell.method, repeat, seed, file.runs, one, cell.hooks, code.fingerprint(cell.hooks), device)
 
 
 def _notes(cells: list[Cell], repeats: int) -> list[str]:

@@ -3,9 +3,8 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
-from democho.core.files import slug, write_file
+from democho.core.files import slug
 from democho.methods.records import Settings
 from democho.studies.plan import Job
 from democho.studies.records import MODELS, Outcome, Score
@@ -13,15 +12,17 @@ from democho.studies.results import Results
 
 Row = Iterable[object]
 DESIGN = ("mission", "method", "repeat")
+GAPS = ("short", "over")
 
 
-def write_tables(results: Results, folder: Path) -> None:
+def table_files(results: Results) -> dict[str, str]:
+    """By name: the tables, and the controllers that they refer to."""
+    files = {_controller_file(job, outcome): outcome.controller + "\n" for job, outcome in results.outcomes.items()}
     for name, table in TABLES.items():
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in table(results))
-        write_file(folder / name, text.getvalue())
-    for job, outcome in results.outcomes.items():
-        write_file(folder / _controller_file(job, outcome), outcome.controller + "\n")
+        files[name] = text.getvalue()
+    return files
 
 
 def _cell(value: object) -> object:
@@ -70,11 +71,12 @@ def _budget(results: Results) -> Iterator[Row]:
 
 
 def _weights(results: Results) -> Iterator[Row]:
-    yield *DESIGN, "landmark", "time", "rank", "weight"
+    yield *DESIGN, "landmark", "time", "rank", "weight", "gap"
     for job, outcome in results.outcomes.items():
         for block in outcome.weights:
-            for rank, weight in enumerate(block.weights, 1):
-                yield *_design(job), block.landmark, block.time, rank, weight
+            for index, weight in enumerate(block.weights):
+                rank, gap = (None, GAPS[index]) if block.kind == "gaps" else (index + 1, None)
+                yield *_design(job), block.landmark, block.time, rank, weight, gap
 
 
 TABLES = {

@@ -3,7 +3,6 @@
 import pickle
 import time
 import traceback
-from importlib.metadata import version
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -20,10 +19,12 @@ from democho.mission import Noise
 from democho.mission.noise import pseudo_reality
 from democho.optimisers import FIRST_FRESH_SEED
 from democho.runs.designer import Designer, versions
+from democho.studies.fingerprints import democho_fingerprint
 from democho.studies.plan import Job
 from democho.studies.records import MODELS, Outcome, Score
 
-CHECKPOINTS = 10
+CHECKPOINTS = 10  # enough for a curve of quality against budget; each may cost an assessment
+OTHER_DEMOCHO = "The worker's democho differs from the study's. Install the same one everywhere, and start both again."
 
 
 class Answer(NamedTuple):
@@ -36,7 +37,7 @@ class Answer(NamedTuple):
 def pack(job: Job) -> tuple[str, bytes]:
     """For the way to a worker only: a job carries the user's functions, and is never stored."""
     try:
-        return version("democho"), cloudpickle.dumps(job)
+        return democho_fingerprint(), cloudpickle.dumps(job)
     except (pickle.PicklingError, TypeError) as error:
         raise InputError(
             f"{job.hooks.label} cannot be sent to a worker ({error}). Open files and the like inside the function."
@@ -44,8 +45,8 @@ def pack(job: Job) -> tuple[str, bytes]:
 
 
 def attempt(packed: tuple[str, bytes], threads: int = 1) -> Answer:
-    if packed[0] != version("democho"):
-        return Answer(failure=f"The worker has democho {version('democho')}, and the study needs {packed[0]}.")
+    if packed[0] != democho_fingerprint():
+        return Answer(failure=OTHER_DEMOCHO)
     try:
         return Answer(perform(pickle.loads(packed[1]), threads).model_dump_json())
     except InputError as error:

@@ -160,3 +160,21 @@ def test_the_plan_is_to_scale_and_lists_every_part():
         Image.open(io.BytesIO(subprocess.run(command, input=pdf, capture_output=True, check=True).stdout))
     )
     assert (page[560:630] < 60).sum(1).max() / 5 == pytest.approx(800 / drawing_scale(mission), abs=1)
+
+
+def test_a_run_folder_takes_no_other_controller(tmp_path):
+    (tmp_path / "run.json").write_text("{}")
+    (tmp_path / "controller.fsm").write_text(str(STOP))
+    democho.export(AWKWARD["tiny"], STOP, tmp_path)
+    with pytest.raises(InputError, match="another controller"):
+        democho.export(AWKWARD["tiny"], PHOTOTAXIS, tmp_path)
+    assert democho.load_controller(tmp_path / "robots/controller.fsm") == STOP
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_the_plan_says_when_no_font_has_a_character(monkeypatch, caplog):
+    monkeypatch.setattr("democho.figures.fonts._installed", list)
+    arena_plan(Mission(name="Σμήνος Рой سرب"))
+    assert not caplog.text
+    arena_plan(Mission(name="群"))
+    assert "no font on this computer" in caplog.text

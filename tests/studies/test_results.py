@@ -6,11 +6,15 @@ from workbench_samples import tiny_mission
 
 from democho import Controller
 from democho.hooks import NO_HOOKS
+from democho.objective.features.interface import LandmarkWeights
 from democho.studies.figures import figures
+from democho.studies.findings import findings
+from democho.studies.folder import save_results
 from democho.studies.plan import Job, Study, Task
 from democho.studies.records import MODELS, Outcome, Score
 from democho.studies.report import write_results
 from democho.studies.results import Results
+from democho.studies.tables import table_files
 
 
 def results(values, measure="objective", name="tiny"):
@@ -77,3 +81,50 @@ def test_a_mission_with_both_measures_is_plotted_by_each():
     assert drawn["boxplots"].get_ylabel() == "robots in region (more is better)"
     assert drawn["boxplots-distance"].get_ylabel() == "cm from the sketch (less is better)"
     assert drawn["boxplots-distance"].collections[0].get_offsets()[:, 1].tolist() == [10, 20]
+
+
+def test_a_claim_stands_with_the_figures_that_it_was_tested_on():
+    found = results({"a": range(10, 16), "b": range(6)})
+    for job, outcome in found.outcomes.items():
+        outcome.scores["pseudo-reality"] = outcome.scores["design"].model_copy(update={"objective": job.repeat})
+    assert findings(found, found.study.tasks[0]) == [
+        "In the design model, a (median 12.5 robots in region) is significantly better than b "
+        "(2.5, corrected p = 0.0022).",
+        "In pseudo-reality, no difference is significant (corrected p = 1).",
+    ]
+
+
+def test_weights_on_gaps_are_told_from_weights_on_ranks():
+    plain = results({"a": [1], "b": [2]})
+    outcomes = {}
+    for (job, outcome), kind in zip(plain.outcomes.items(), ("gaps", "ranks"), strict=True):
+        block = LandmarkWeights(landmark="light", time=9, weights=(0.25, 0.5), kind=kind)
+        outcomes[job.key] = outcome.model_copy(update={"weights": (block,)})
+    found = Results(plain.study, outcomes, {})
+    rows = csv.DictReader(table_files(found)["weights.csv"].splitlines())
+    assert [(row["rank"], row["gap"]) for row in rows] == [("", "short"), ("", "over"), ("1", ""), ("2", "")]
+    short, over, ranks = dict(figures(found))["weights-tiny"].axes
+    assert ("short" in short.get_xlabel(), short.lines[0].get_xdata()[0]) == (True, 0.25)
+    assert ("over" in over.get_xlabel(), over.lines[0].get_xdata()[0]) == (True, 0.5)
+    assert ranks.lines[0].get_ydata().tolist() == [0.25, 0.5]
+
+
+def held(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("[!.]*.*")}
+
+
+def test_writing_again_keeps_edits_and_other_files(tmp_path):
+    save_results(tmp_path, {"results.csv": b"old", "figures/weights-a.png": b"old"})
+    for name in "results.csv", "figures/boxplots-mine.png":
+        (tmp_path / name).write_bytes(b"mine")
+    save_results(tmp_path, new := {"results.csv": b"new"})
+    assert held(tmp_path) == new | {"results-edited-1.csv": b"mine", "figures/boxplots-mine.png": b"mine"}
+
+
+def test_results_without_checksums_are_kept_together_unless_nothing_changes(tmp_path):
+    old = {"results.csv": b"old", "controllers/a/b-1.fsm": b"old"}
+    for new in old, dict.fromkeys(old, b"new"):
+        save_results(tmp_path, old)
+        (tmp_path / ".exported.sha256").unlink()
+        save_results(tmp_path, new)
+        assert held(tmp_path) == (old if new is old else new | {f"earlier-1/{name}": b"old" for name in old})

@@ -15,8 +15,9 @@ from democho.core.errors import InputError
 from democho.mission import Mission
 from democho.simulation import Simulator
 from democho.simulation.api import episode_seeds
+from democho_sim import TICKS_PER_SECOND
 
-EPISODES = range(2, 10_001)
+EPISODES = range(2, 10_001)  # a variance needs two, and the most already take ARGoS hours
 FAST_EPISODES = 256  # at least, and they cost next to nothing
 
 
@@ -61,7 +62,7 @@ def verify(
     argos_seeds = (seeds[:episodes] % (2**31 - 1) + 1).tolist()  # never 0, which stands for the clock
     experiment = Experiment(mission, controller, installation.target)
     argos = run_in_argos(experiment, argos_seeds, threads=simulator.threads, done=done).swapaxes(0, 1)
-    times = [tick / 10 for tick in (*reported_ticks(mission), mission.ticks)]
+    times = [tick / TICKS_PER_SECOND for tick in (*reported_ticks(mission), mission.ticks)]
     fast = simulator.run([controller] * len(seeds), seeds, times=times).snapshots.swapaxes(0, 1)
     stages = [
         StageComparison(time, a, f, compare(mission, a, f)) for time, a, f in zip(times, argos, fast, strict=True)

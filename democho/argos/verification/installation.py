@@ -17,6 +17,7 @@ from democho.argos.experiment import Experiment
 from democho.argos.lua import reported_ticks
 from democho.core.errors import InputError
 from democho.core.outputs import OutputFolder
+from democho_sim import TICKS_PER_SECOND
 
 ADVICE = "Install ARGoS 3 with Lua and FreeImage (https://www.argos-sim.info), and put argos3 on PATH."
 
@@ -48,7 +49,7 @@ def run_in_argos(
 ) -> NDArray[np.float64]:
     """Positions (seeds, stages, robots, 2), at the demonstrated times before the end and then at the end."""
     mission = experiment.mission
-    labels = [*(f"AT {tick / 10:g}" for tick in reported_ticks(mission)), "FINAL"]
+    labels = [*(f"AT {tick / TICKS_PER_SECOND:g}" for tick in reported_ticks(mission)), "FINAL"]
     with tempfile.TemporaryDirectory(prefix="democho-") as folder:
         OutputFolder(Path(folder)).write_all(experiment.files())
 

@@ -1,19 +1,18 @@
 """A verification in words and in a picture."""
 
+import io
 from collections.abc import Iterator
-from pathlib import Path
 
 from democho.argos.experiment import TARGETS
 from democho.argos.verification.api import StageComparison, Verification
 from democho.argos.verification.measures import Difference
 from democho.assessment import Judge
-from democho.core.files import replacing
 from democho.figures import palette
 from democho.figures.swarms import draw_swarms
 
-MOST_RUNS_DRAWN = 40
-MOST_STAGES_DRAWN = 4
-FEW_RUNS = 20
+MOST_RUNS_DRAWN = 40  # more would hide each other
+MOST_STAGES_DRAWN = 4  # a row of panels each, on one page
+FEW_RUNS = 20  # with fewer, a difference of half a standard deviation is usually missed
 
 
 def summarise(verification: Verification, threads: int | None = None) -> str:
@@ -28,15 +27,15 @@ def summarise(verification: Verification, threads: int | None = None) -> str:
     return "\n".join([*lines, "", _verdict(verification)])
 
 
-def write_picture(verification: Verification, path: Path) -> None:
+def picture_png(verification: Verification) -> bytes:
     panels, colours = {}, {}
     for stage in verification.stages[-MOST_STAGES_DRAWN:]:
         runs = min(len(stage.argos), MOST_RUNS_DRAWN)
         for name, positions, colour in (("ARGoS", stage.argos, 1), ("Fast simulator", stage.fast, 0)):
             title = f"{name}: {runs} runs at {stage.time:g} s"
             panels[title], colours[title] = positions[:runs], palette.state_colour(colour)
-    with replacing(path) as scratch:
-        draw_swarms(verification.mission, panels, colours=colours, columns=2).savefig(scratch)
+    draw_swarms(verification.mission, panels, colours=colours, columns=2).savefig(png := io.BytesIO(), format="png")
+    return png.getvalue()
 
 
 def _table(stage: StageComparison, disagreements: list[Difference]) -> Iterator[str]:
