@@ -1,8 +1,9 @@
 """Controllers: probabilistic state machines over a set of modules, and learned policies."""
 
 from democho.controller.chocolate import BEHAVIOURS, CHOCOLATE, CONDITIONS
+from democho.controller.extended import EXTENDED
 from democho.controller.interface import Controller
-from democho.controller.machine import RANDOM_WALK, StateMachine
+from democho.controller.machine import MODULE_SETS, RANDOM_WALK, StateMachine
 from democho.controller.modules import Behaviour, Condition, Module, ModuleSet, Parameter
 from democho.controller.states import State, Transition
 
@@ -10,6 +11,8 @@ __all__ = [
     "BEHAVIOURS",
     "CHOCOLATE",
     "CONDITIONS",
+    "EXTENDED",
+    "MODULE_SETS",
     "RANDOM_WALK",
     "Behaviour",
     "Condition",

@@ -101,4 +101,9 @@ CHOCOLATE = ModuleSet(
     CONDITIONS,
     behaviours_lua=("lua/chocolate-behaviours.lua",),
     conditions_lua=("lua/chocolate-conditions.lua",),
+    most_states=4,
+    runs_on=(
+        "It uses only Chocolate's modules, so stock AutoMoDe runs it, on physical e-pucks and in ARGoS. "
+        "ARGoS also runs the exported Lua."
+    ),
 )

@@ -55,6 +55,10 @@ class _Narrator:
         for floor in self._floors:
             floors[self._on_floor(index, floor)].append(floor)
         sentences = [
+            f"{way.condition.when.format(*way.values).capitalize()}, it switches to state {way.target}."
+            for way, _ in self._states[index].thresholds
+        ]
+        sentences += [
             f"On {_either(where)} floor, {what}." if len(floors) > 1 else f"{what.capitalize()}."
             for what, where in floors.items()
             if what
@@ -105,7 +109,7 @@ class _Narrator:
 
 def _telling_counts(state: State) -> list[int]:
     """No neighbours, and for each condition on them the first number from which it mostly goes the other way."""
-    triggers = (transition.trigger for transition in state.transitions)
+    triggers = (trigger for _, trigger in state.chances)
     return sorted({0, *(max(round(-t.offset / t.slope) + (t.slope > 0), 1) for t in triggers if t.slope)})
 
 

@@ -25,5 +25,9 @@ class Controller(Protocol, metaclass=_Parsing):
         """AutoMoDe's string, or None if AutoMoDe cannot run it."""
 
     @property
+    def runs_on(self) -> str:
+        """Plain sentences on which software can run it."""
+
+    @property
     def state_names(self) -> list[str]:
         """What a robot does in each of the states that a replay shows."""

@@ -20,6 +20,7 @@ class Parameter:
     meaning: str  # plain words, for a diagram's key
     integer: bool = False  # written as a whole number
     truncated: bool = False  # written as a real, of which the robot uses the whole part
+    linear: bool = False  # a search draws it evenly, and not by its order of magnitude
 
 
 PROBABILITY = Parameter("p", 0, 1, "the chance that a row fires in one try")
@@ -36,6 +37,21 @@ class Steering(NamedTuple):
     peers: float = 0
     avoidance: float = 0
     turn_limit: float = 0  # it turns away from an obstacle for a random number of ticks below this
+
+
+class Manoeuvre(NamedTuple):
+    """What an extended behaviour does in place of its steering. The kinds are in `democho_sim.layout`."""
+
+    kind: int = 0
+    setting: float = 0
+
+
+class Threshold(NamedTuple):
+    """An extended condition: it holds while a measure of `democho_sim.layout` is above a level, or below it."""
+
+    measure: int
+    level: float
+    above: bool
 
 
 class Trigger(NamedTuple):
@@ -91,6 +107,7 @@ def _declared(name: str) -> Module:
 class Behaviour(Module):
     doing: str  # it completes the sentence "In state 1 it …"
     steering: Callable[..., Steering]  # takes a value for each parameter
+    manoeuvre: Callable[..., Manoeuvre] = lambda *values: Manoeuvre()
     unlit: tuple[str, str] | None = None  # its label and its doing in an arena with no light, if they differ
 
     def label_if(self, *, dark: bool) -> str:
@@ -102,7 +119,8 @@ class Behaviour(Module):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Condition(Module):
-    trigger: Callable[..., Trigger]  # takes a value for each parameter
+    trigger: Callable[..., Trigger | Threshold]  # takes a value for each parameter
+    when: str = ""  # for a threshold: it opens a sentence, and has a place for each value
 
 
 @dataclass(frozen=True)
@@ -115,6 +133,8 @@ class ModuleSet:
     # Files of democho_argos, which fill the Lua tables `behaviours` and `conditions` with a function for each name.
     behaviours_lua: tuple[str, ...]
     conditions_lua: tuple[str, ...]
+    most_states: int  # in a designed machine, unless the user says otherwise
+    runs_on: str  # tells a user which software can run a machine that needs this set
 
     def __post_init__(self) -> None:
         for modules in self.behaviours, self.conditions:

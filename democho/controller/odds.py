@@ -35,9 +35,9 @@ def _wins(state: State, states: int, colour: str, neighbours: int) -> NDArray[np
 
     Transitions are tried in random order, so with chances p, transition k wins with p_k ∫₀¹ Π_{j≠k} (1 − p_j t) dt.
     """
-    chances = [transition.trigger.chance(colour, neighbours) for transition in state.transitions]
+    chances = [trigger.chance(colour, neighbours) for _, trigger in state.chances]
     wins = np.zeros(states)
-    for k, transition in enumerate(state.transitions):
+    for k, (transition, _) in enumerate(state.chances):
         none_before = math.prod((Polynomial([1, -p]) for p in chances[:k] + chances[k + 1 :]), start=Polynomial([1]))
         wins[transition.target] += chances[k] * none_before.integ()(1)
     return wins

@@ -44,6 +44,13 @@ class Policy(ABC):
         return None
 
     @property
+    def runs_on(self) -> str:
+        return (
+            "It is a learned policy, so it runs in democho's simulator and, as the exported Lua, in ARGoS. "
+            "AutoMoDe, which physical e-pucks use, cannot run it."
+        )
+
+    @property
     @abstractmethod
     def state_names(self) -> list[str]: ...
 

@@ -5,12 +5,13 @@ from functools import lru_cache
 
 from democho.controller.chocolate import FIXED_PROBABILITY
 from democho.controller.machine import StateMachine
-from democho.controller.modules import DECIMALS, PROBABILITY
+from democho.controller.modules import DECIMALS, PROBABILITY, Threshold
 from democho.controller.states import State, Transition
 
 
 def can_fire(transition: Transition) -> bool:
-    return bool(transition.trigger.floors)
+    trigger = transition.trigger
+    return isinstance(trigger, Threshold) or bool(trigger.floors)
 
 
 def live_states(controller: StateMachine) -> list[State]:
@@ -48,7 +49,12 @@ def tidy(states: Sequence[State], initial: int = 0, most_transitions: int | None
 @lru_cache(4096)
 def _exits(transitions: tuple[Transition, ...], source: int, most: int | None) -> tuple[Transition, ...]:
     exits = _merged([t for t in transitions if t.target != source and can_fire(t)])[:most]
-    return tuple(sorted(exits, key=lambda t: (t.condition.code, t.values)))
+    return tuple(sorted(exits, key=_place))
+
+
+def _place(way: Transition) -> tuple[int, tuple[float, ...]]:
+    """Thresholds go first and keep their order, as the first that holds is taken."""
+    return (-1, ()) if isinstance(way.trigger, Threshold) else (way.condition.code, way.values)
 
 
 def _merged(exits: list[Transition]) -> list[Transition]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from democho.controller import CHOCOLATE, Controller, Module, StateMachine
+from democho.controller import MODULE_SETS, Controller, Module, StateMachine
 from democho.core.errors import InputError
 from democho.methods.records import Settings
 from democho.mission import Mission
@@ -11,31 +11,37 @@ from democho.optimisers.space import legal
 
 
 def space_for(missions: Sequence[Mission], settings: Settings) -> Space:
-    """With every module that is worth trying in any of them."""
-    useful = {module for space in map(Space.of, missions) for module in (*space.behaviours, *space.conditions)}
+    """With every module of the chosen set that is worth trying in any of them."""
+    modules = MODULE_SETS[settings.modules]
+    spaces = [Space.of(mission, modules) for mission in missions]
+    useful = {module for space in spaces for module in (*space.behaviours, *space.conditions)}
     return Space(
-        tuple(behaviour for behaviour in CHOCOLATE.behaviours if behaviour in useful),
-        tuple(condition for condition in CHOCOLATE.conditions if condition in useful),
+        tuple(behaviour for behaviour in modules.behaviours if behaviour in useful),
+        tuple(condition for condition in modules.conditions if condition in useful),
+        most_states=_most_states(settings),
+        seconds=max(space.seconds for space in spaces),
     )
 
 
 def as_start(controller: Controller, settings: Settings) -> str:
-    """The fsm-config string of the nearest machine that a search may try."""
+    """The text of the nearest machine that a search may try."""
     if not isinstance(controller, StateMachine):
         raise InputError("A search starts from a state machine, and this is a learned policy.")
-    states = [
-        state._replace(
-            values=_legal(state.behaviour, state.values),
-            transitions=tuple(way._replace(values=_legal(way.condition, way.values)) for way in state.transitions),
-        )
-        for state in controller.states
-    ]
-    space = Space()
-    if not space.allows(machine := space.tidy(states)):
+    space = Space(most_states=_most_states(settings))
+    machine = space.tidy([state.with_values(_legal) for state in controller.states])
+    if not set(machine.module_set.modules).issubset(MODULE_SETS[settings.modules].modules):
+        raise InputError("This machine uses extended modules. Add --modules extended to search on from it.")
+    if not space.allows(machine):
+        count = len(machine.states)
         raise InputError(
-            f"A search starts from up to {space.most_states} states, and this machine has {len(machine.states)}."
+            f"A search starts from up to {space.most_states} states, and this machine has {count}. "
+            f"Add --states {count}."
         )
     return str(machine)
+
+
+def _most_states(settings: Settings) -> int:
+    return settings.states or MODULE_SETS[settings.modules].most_states
 
 
 def _legal(module: Module, values: tuple[float, ...]) -> tuple[float, ...]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from democho.controller import Module, Parameter, StateMachine
+from democho.controller.fsm_config import opening
 from democho.controller.modules import PROBABILITY
 from democho.optimisers.space import Space
 
 
 class Rule(NamedTuple):
-    """One parameter. The flags and values of those that apply, in order, are an fsm-config string."""
+    """One parameter. The flags and values of those that apply, in order, are a machine's text."""
 
     name: str
     flag: str
@@ -21,23 +22,23 @@ class Rule(NamedTuple):
 
 
 def grammar(space: Space) -> list[Rule]:
-    rules = [Rule("nstates", "nstates", f"i (1, {space.most_states})")]
+    rules = [Rule("nstates", opening(space.module_set).removeprefix("--"), f"i (1, {space.most_states})")]
     for i in range(space.most_states):
-        rules += _choice("s", f"{i}", space.behaviours, f"nstates > {i}")
+        rules += _choice(space, "s", f"{i}", space.behaviours, f"nstates > {i}")
         rules.append(Rule(f"n{i}", f"n{i}", f"i (1, {space.most_transitions})", f"nstates > {max(i, 1)}"))
         for j in range(space.most_transitions):
             rules.append(Rule(f"n{i}x{j}", f"n{i}x{j}", 'i (0, "max(0, nstates - 2)")', f"n{i} > {j}"))
-            rules += _choice("c", f"{i}x{j}", space.conditions, f"n{i} > {j}")
+            rules += _choice(space, "c", f"{i}x{j}", space.conditions, f"n{i} > {j}")
     return rules
 
 
-def _choice(flag: str, place: str, modules: Sequence[Module], condition: str) -> Iterator[Rule]:
+def _choice(space: Space, flag: str, place: str, modules: Sequence[Module], condition: str) -> Iterator[Rule]:
     """Which module stands at a place, and then its parameters."""
     yield Rule(flag + place, flag + place, f"c ({_codes(modules)})", condition)
     users: dict[tuple[str, Parameter], list[Module]] = {}
     for module in modules:
         for parameter in module.parameters:
-            users.setdefault((_name(module, parameter, place), parameter), []).append(module)
+            users.setdefault((_name(module, parameter, place), space.narrowed(parameter)), []).append(module)
     for (name, parameter), using in users.items():
         domain = f"{'i' if parameter.integer else 'r'} ({parameter.low}, {parameter.high})"
         yield Rule(name, parameter.name + place, domain, f"{flag}{place} %in% c({_codes(using)})")

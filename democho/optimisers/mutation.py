@@ -1,13 +1,13 @@
 """Mutations of the machine itself: its states, its transitions and their parameters."""
 
 from collections.abc import Callable
-from itertools import accumulate
 from random import Random
 
 from democho.controller import Module, State, StateMachine, Transition
-from democho.controller.chocolate import FIXED_PROBABILITY
+from democho.controller.chocolate import FIXED_PROBABILITY, STOP
+from democho.controller.extended import BRIGHTNESS, DISTANCE, MOMENT, TIME_IN_RUN
 from democho.controller.tidy import live_states, tidy, with_exits, without_state
-from democho.optimisers.space import Space, draw_values, nudge
+from democho.optimisers.space import Space, legal, nudge
 
 # An operator returns None where it does not apply.
 Operator = Callable[[Random, Space, list[State]], StateMachine | None]
@@ -15,8 +15,11 @@ Operator = Callable[[Random, Space, list[State]], StateMachine | None]
 
 def mutate(random: Random, space: Space, controller: StateMachine, again: float = 0.25) -> StateMachine:
     """One mutation, and with probability `again` one more, and so on."""
+    mix = _EXTENDED_MIX if TIME_IN_RUN in space.conditions else _MIX
+    if space.most_states == 1:
+        return StateMachine((space.state(random),))
     while True:
-        (operator,) = random.choices(_OPERATORS, cum_weights=_SHARES)
+        (operator,) = random.choices(list(mix), list(mix.values()))
         mutant = operator(random, space, live_states(controller))
         if mutant is not None:
             controller = mutant
@@ -37,9 +40,9 @@ def cross(random: Random, mother: StateMachine, father: StateMachine) -> StateMa
     return tidy(states)
 
 
-def _nudged(random: Random, module: Module, values: tuple[float, ...]) -> tuple[float, ...]:
+def _nudged(random: Random, space: Space, module: Module, values: tuple[float, ...]) -> tuple[float, ...]:
     k = random.randrange(len(values))
-    return (*values[:k], nudge(random, module.parameters[k], values[k]), *values[k + 1 :])
+    return (*values[:k], nudge(random, space.narrowed(module.parameters[k]), values[k]), *values[k + 1 :])
 
 
 def _on_a_transition(change: Callable[[Random, Space, Transition, int], Transition | None]) -> Operator:
@@ -51,8 +54,9 @@ def _on_a_transition(change: Callable[[Random, Space, Transition, int], Transiti
             return None
         i, j = random.choice(places)
         exits = list(states[i].transitions)
-        changed = change(random, space, exits.pop(j), len(states))
-        return tidy(with_exits(states, i, [*exits, changed] if changed else exits))
+        changed = change(random, space, exits[j], len(states))
+        exits[j : j + 1] = [changed] if changed else []
+        return tidy(with_exits(states, i, exits))
 
     return operator
 
@@ -61,7 +65,7 @@ def _tune_behaviour(random: Random, space: Space, states: list[State]) -> StateM
     i = random.randrange(len(states))
     if not states[i].values:
         return None
-    states[i] = states[i]._replace(values=_nudged(random, states[i].behaviour, states[i].values))
+    states[i] = states[i]._replace(values=_nudged(random, space, states[i].behaviour, states[i].values))
     return tidy(states)
 
 
@@ -101,7 +105,8 @@ def _blend(random: Random, space: Space, states: list[State]) -> StateMachine:
     states = _with_room(random, space, states)
     i = random.randrange(len(states))
     there, back = (
-        Transition(target, FIXED_PROBABILITY, draw_values(random, FIXED_PROBABILITY)) for target in (len(states), i)
+        Transition(target, FIXED_PROBABILITY, space.draw_values(random, FIXED_PROBABILITY))
+        for target in (len(states), i)
     )
     twin = space.state(random)._replace(transitions=(back, *states[i].transitions))
     return space.tidy([*with_exits(states, i, [there, *states[i].transitions]), twin])
@@ -121,9 +126,33 @@ def _change_initial_state(random: Random, space: Space, states: list[State]) -> 
     return tidy(states, random.randrange(1, len(states))) if len(states) > 1 else None
 
 
+def _shift_levels(random: Random, space: Space, states: list[State]) -> StateMachine | None:
+    """Move every distance, every brightness or every time in the run by one amount: they work only together."""
+    parameter = random.choice((DISTANCE, BRIGHTNESS, MOMENT))
+    settings = [s[:2] for s in states] + [t[1:] for s in states for t in s.transitions]
+    levels = [values[0] for module, values in settings if module.parameters == (parameter,)]
+    if not levels:
+        return None
+    narrowed = space.narrowed(parameter)
+    shift = nudge(random, narrowed, levels[0]) - levels[0]
+
+    def shifted(module: Module, values: tuple[float, ...]) -> tuple[float, ...]:
+        return (legal(narrowed, values[0] + shift),) if module.parameters == (parameter,) else values
+
+    return tidy([state.with_values(shifted) for state in states])
+
+
+def _add_deadline(random: Random, space: Space, states: list[State]) -> StateMachine:
+    """From one time in the run, every state leads to a last one, which is mostly a stop."""
+    states = _with_room(random, space, states)
+    way = Transition(len(states), TIME_IN_RUN, space.draw_values(random, TIME_IN_RUN))
+    last = State(STOP) if random.random() < 0.5 else space.state(random)
+    return space.tidy([*(state._replace(transitions=(way, *state.transitions)) for state in states), last])
+
+
 # How often each is tried. The weights were set by trial on the shipped missions.
 _MIX: dict[Operator, float] = {
-    _on_a_transition(lambda random, space, t, n: t._replace(values=_nudged(random, t.condition, t.values))): 24,
+    _on_a_transition(lambda random, space, t, n: t._replace(values=_nudged(random, space, t.condition, t.values))): 24,
     _on_a_transition(lambda random, space, t, n: space.transition_to(random, t.target)): 11,
     _on_a_transition(lambda random, space, t, n: t._replace(target=(t.target + random.randrange(1, n)) % n)): 7,
     _on_a_transition(lambda random, space, t, n: None): 7,
@@ -135,4 +164,4 @@ _MIX: dict[Operator, float] = {
     _drop_state: 2,
     _change_initial_state: 2,
 }
-_OPERATORS, _SHARES = list(_MIX), list(accumulate(_MIX.values()))
+_EXTENDED_MIX = _MIX | {_shift_levels: 14, _add_deadline: 4}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from democho.controller import (
@@ -16,16 +16,20 @@ from democho.controller import (
     StateMachine,
     Transition,
     chocolate,
+    extended,
 )
+from democho.controller.machine import smallest_set
 from democho.controller.modules import DECIMALS, PROBABILITY
 from democho.controller.tidy import tidy
+from democho.core import limits
 from democho.mission import Mission
 from democho.mission.colours import colours_on
 
 # Where a log scale starts, for a parameter whose range starts at zero.
 SMALLEST = {PROBABILITY: 0.01, chocolate.STEEPNESS: 0.3}
-# How often a random machine has so many states. Every larger size weighs 2.
-SIZE_WEIGHTS = {1: 1, 2: 4, 3: 4}
+# The sizes of random machines, each as often as it is drawn. Larger ones are hardly ever good, and mutation grows them.
+SIZES = (1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4)
+LINEAR_STEP = 0.15  # of its range: how far a linear parameter moves where another would be multiplied by e
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class Space:
     conditions: tuple[Condition, ...] = CHOCOLATE.conditions
     most_states: int = 4
     most_transitions: int = 4  # from one state
+    seconds: float = limits.SECONDS  # no time in a machine is longer
 
     @staticmethod
     def of(mission: Mission, modules: ModuleSet = CHOCOLATE) -> "Space":
@@ -46,12 +51,28 @@ class Space:
         useless: set[Module] = {
             condition for colour, condition in chocolate.FLOOR_CONDITIONS.items() if colour not in telling
         }
+        useless |= {edge for colour, edge in extended.EDGES.items() if colour not in colours}
         if not any(light.intensity for light in mission.lights):
-            useless.add(chocolate.ANTI_PHOTOTAXIS)
+            useless |= {chocolate.ANTI_PHOTOTAXIS, extended.CIRCLING, extended.BRIGHTER, extended.DARKER}
         return Space(
             tuple(behaviour for behaviour in modules.behaviours if behaviour not in useless),
             tuple(condition for condition in modules.conditions if condition not in useless),
+            most_states=modules.most_states,
+            seconds=mission.seconds,
         )
+
+    @property
+    def module_set(self) -> ModuleSet:
+        return smallest_set({*self.behaviours, *self.conditions})
+
+    def narrowed(self, parameter: Parameter) -> Parameter:
+        """With the range that is worth trying."""
+        if parameter in (extended.WAIT, extended.MOMENT):
+            return replace(parameter, high=max(round(self.seconds, DECIMALS), 2 * parameter.low))
+        return parameter
+
+    def draw_values(self, random: Random, module: Module) -> tuple[float, ...]:
+        return tuple([_draw(random, self.narrowed(parameter)) for parameter in module.parameters])
 
     def allows(self, controller: StateMachine) -> bool:
         """Whether its size and its values are within the limits. It may use modules that are not worth trying."""
@@ -78,7 +99,7 @@ class Space:
 
     def sample(self, random: Random) -> StateMachine:
         """A random machine whose states can all be reached."""
-        count = random.choice([n for n in range(1, self.most_states + 1) for _ in range(SIZE_WEIGHTS.get(n, 2))])
+        count = random.choice([size for size in SIZES if size <= self.most_states])
         exits = (
             [[self.transition(random, i, count) for _ in range(random.choice((0, 1, 1)))] for i in range(count)]
             if count > 1
@@ -90,32 +111,33 @@ class Space:
 
     def state(self, random: Random) -> State:
         behaviour = random.choice(self.behaviours)
-        return State(behaviour, draw_values(random, behaviour))
+        return State(behaviour, self.draw_values(random, behaviour))
 
     def transition(self, random: Random, source: int, states: int) -> Transition:
         return self.transition_to(random, (source + random.randrange(1, states)) % states)
 
     def transition_to(self, random: Random, target: int) -> Transition:
         condition = random.choice(self.conditions)
-        return Transition(target, condition, draw_values(random, condition))
-
-
-def draw_values(random: Random, module: Module) -> tuple[float, ...]:
-    return tuple([_draw(random, parameter) for parameter in module.parameters])
+        return Transition(target, condition, self.draw_values(random, condition))
 
 
 def _draw(random: Random, parameter: Parameter) -> float:
     """Log-uniform, as rates and thresholds matter by their order of magnitude."""
+    if parameter.linear:
+        return legal(parameter, random.uniform(parameter.low, parameter.high))
     low = SMALLEST.get(parameter, parameter.low)
-    # The top of a range is often best, so draws overshoot and are clipped. Not so for a count of neighbours.
-    reach = 1 if parameter is chocolate.COUNT else 1.25
+    # The top of a range is often best, so draws overshoot and are clipped. Not so for a count or a distance.
+    reach = 1 if parameter in (chocolate.COUNT, extended.DISTANCE) else 1.25
     return legal(parameter, low * (parameter.high / low) ** (reach * random.random()))
 
 
 def nudge(random: Random, parameter: Parameter, value: float) -> float:
     """A nearby value, and another one wherever the range allows."""
     step = random.gauss(0, random.choice((0.15, 0.4, 1.0)))
-    moved = legal(parameter, max(value, SMALLEST.get(parameter, 0)) * math.exp(step))
+    if parameter.linear:
+        moved = legal(parameter, value + step * LINEAR_STEP * (parameter.high - parameter.low))
+    else:
+        moved = legal(parameter, max(value, SMALLEST.get(parameter, 0)) * math.exp(step))
     if moved != value:
         return moved
     grain = 1 if parameter.integer or parameter.truncated else 10**-DECIMALS

@@ -7,7 +7,7 @@ import numpy as np
 
 from democho.controller import StateMachine
 from democho.simulation.machines import compile_machines
-from democho_sim import begin_draws, decide, tabulate, words
+from democho_sim import ROBOT_RADIUS, begin_deciding, begin_draws, decide, tabulate, words
 from democho_sim import layout as at
 
 
@@ -15,9 +15,10 @@ class Decider:
     """The simulator's own decision stages, run as plain Python."""
 
     def __init__(self, controller: StateMachine, seed: int = 0) -> None:
-        self._tables = tabulate(compile_machines([controller]).table, len(controller.states))
+        machines = compile_machines([controller])
+        self._tables = tabulate(machines.table, machines.extended, len(controller.states))
         self._robot, self._episode = np.zeros(at.CONTACTS, np.float32), np.zeros(at.EPISODE_ROWS, np.float32)
-        self._robot[at.LIGHT_GAIN : at.TURN_LIMIT + 1] = self._tables.behaviours[0]
+        begin_deciding(self._robot, self._tables, 0)
         words(self._robot)[at.KEY] = seed
         self._tick = 0
 
@@ -39,12 +40,14 @@ class Decider:
         messages: Iterable[tuple[float, float]] = (),
     ) -> tuple[float, float]:
         """The left and right wheel speeds in m/s. A message is its range (cm, less 7) and bearing (radians)."""
-        robot = self._robot
+        robot, messages = self._robot, list(messages)
+        for distance, _ in messages:
+            robot[at.NEAREST_SQUARE] = min(robot[at.NEAREST_SQUARE], (distance / 100 + 2 * ROBOT_RADIUS) ** 2)
         signals = [complex(math.cos(bearing), math.sin(bearing)) / (1 + distance) for distance, bearing in messages]
         robot[[at.HEARD, at.SIGNAL_X, at.SIGNAL_Y]] = len(signals), sum(signals).real, sum(signals).imag
         robot[at.PROXIMITY : at.GROUND + at.GROUND_POINTS] = [*proximity, *light, *ground]
         with np.errstate(all="ignore"):  # words wrap around, and `where` drops what is not finite
             begin_draws(robot, self._tick)
-            decide(robot, self._episode, self._tables, self._tick, at.NEEDS_SENSORS)
+            decide(robot, self._episode, self._tables, self._tick, at.NEEDS_SENSORS | at.NEEDS_EXTENDED)
         self._tick += 1
         return float(robot[at.LEFT_WHEEL]), float(robot[at.RIGHT_WHEEL])

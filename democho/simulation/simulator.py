@@ -160,7 +160,8 @@ class Simulator:
         settings = _settings(self.mission.noise if noise is None else noise, len(seeds))
         world, needs = self.world, machines.needs[which]
         if not len(world.lights):
-            needs[settings[:, at.LIGHT_NOISE] < LIGHT_THRESHOLD] &= ~at.NEEDS_LIGHT
+            heeds_noise = (settings[:, at.LIGHT_NOISE] >= LIGHT_THRESHOLD) | (needs & at.NEEDS_EVERY_READING != 0)
+            needs[~heeds_noise] &= ~at.NEEDS_LIGHT
         if (reach := settings[:, at.MESSAGE_RANGE].max()) > np.float32(self.mission.noise.message_range):
             world = world._replace(screens=self._screens(np.ceil(reach * 10) / 10))
         if region is not None:

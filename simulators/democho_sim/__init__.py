@@ -1,6 +1,6 @@
 """A fast 2D simulator of e-puck swarms: arrays in, arrays out.
 
-Its public names are `robot`, `layout`, `compilation` and those in __init__.pyi, which are imported on first use.
+Its public names are `robot`, `layout`, `tuning`, `compilation` and those in __init__.pyi, imported on first use.
 """
 
 import lazy_loader

@@ -24,9 +24,10 @@ from .stages.chance import begin_draws as begin_draws
 from .stages.chance import jitter as jitter
 from .stages.chance import normal as normal
 from .stages.chance import uniform as uniform
-from .stages.chocolate import decide as decide
 from .stages.chocolate import light_direction as light_direction
 from .stages.chocolate import obstacles as obstacles
+from .stages.decision import begin_deciding as begin_deciding
+from .stages.decision import decide as decide
 
 # isort: split
 # To write stages of your own.

@@ -74,9 +74,15 @@ LIGHT_GAIN, PEER_GAIN, AVOID_GAIN, TURN_LIMIT = range(PEERS_Y + 1, PEERS_Y + 5)
 STEP_X, STEP_Y, FIRST_EDGE, EDGES, TALL_EDGES = range(TURN_LIMIT + 1, TURN_LIMIT + 6)
 # Words: indices that one stage leaves for another to look up.
 INDEX, TILE = TALL_EDGES + 1, TALL_EDGES + 2
-# The recent signals, in a ring. Then records of what may block its next move.
+# The recent signals, in a ring.
 SIGNALS = TILE + 1
-CONTACTS = SIGNALS + 2 * MESSAGE_TICKS
+# The extended modules' memory. NEAREST_SQUARE is that of the distance to the nearest peer heard lately.
+MANOEUVRE = SIGNALS + 2 * MESSAGE_TICKS
+SETTING, THRESHOLDS, STREAK, TICKS_IN_STATE, NEAREST_SQUARE, BRIGHTNESS, NEXT_STATE = range(
+    MANOEUVRE + 1, MANOEUVRE + 8
+)
+# Records of what may block its next move.
+CONTACTS = NEXT_STATE + 1
 NORMAL_X, NORMAL_Y, ROOM, GRIP, DRIFT = range(5)
 CONTACT_ROWS = 5
 
@@ -84,6 +90,13 @@ CONTACT_ROWS = 5
 NEEDS_LIGHT, NEEDS_GROUND, NEEDS_MESSAGES, NEEDS_REGION = 1, 2, 4, 8
 NEEDS_EVERY_READING = 16  # even those that a robot's present behaviour ignores
 NEEDS_SENSORS = NEEDS_LIGHT | NEEDS_GROUND | NEEDS_MESSAGES | NEEDS_EVERY_READING
+NEEDS_EXTENDED = 32  # the stages of the extended modules
+NEEDS_NEAREST = 64  # the distance to the nearest peer, among the messages
+
+# The kinds of manoeuvre, and the measures that a threshold may be on.
+NO_MANOEUVRE, FOLLOW_EDGE, CIRCLE_LIGHT, PUSH, SPIN = range(5)
+NO_PAINT = -1  # the setting of FOLLOW_EDGE that follows walls
+BY_OBSTACLE, BY_NEAREST, BY_BRIGHTNESS, BY_TIME_IN_STATE, BY_TIME_IN_RUN = range(5)
 
 
 def aligned(*shape: int) -> NDArray:

@@ -83,7 +83,8 @@ def test_the_tables_give_the_first_to_fire_in_a_random_order(count):
     words = (f"--n0x{j} {j} --c0x{j} {c} --p0x{j} {p}" + (w and f" --w0x{j} {w}") for j, (c, p, w) in enumerate(ways))
     others = " ".join(f"--s{i} 1" for i in range(1, 8))
     controller = Controller.parse(f"--nstates 8 --s0 1 --n0 {count} {' '.join(words)} {others}")
-    leaving = tabulate(compile_machines([controller]).table, 8, 19).leaving
+    machines = compile_machines([controller])
+    leaving = tabulate(machines.table, machines.extended, 8, 19).leaving
     for colour, n in (BLACK, 0), (GREY, 4), (BLACK, 19):
         crowd, lonely = 1 / (1 + math.exp(1.5 * (3 - n))), 1 - 1 / (1 + math.exp(0.7 * (2 - n)))
         chances, wins = [0.9 * (colour == BLACK), crowd, 0.4, lonely, colour == GREY, 0.05, 1], np.zeros(8)

@@ -9,7 +9,7 @@ from democho_sim.compilation import stage
 from democho_sim.drivers.cuda_device import cuda, kernel
 from democho_sim.drivers.state import Setup, place
 from democho_sim.layout import EPISODE_ROWS, World
-from democho_sim.stages import chocolate, ground, light, messages, proximity
+from democho_sim.stages import decision, ground, light, messages, proximity
 from democho_sim.stages.body import count_time_in_region, drive, move
 from democho_sim.stages.chance import begin_draws
 from democho_sim.stages.maths import lowest_bit
@@ -77,7 +77,7 @@ def advance(world: World, setup: Setup, kept: Array, first_tick: int, ticks: int
         words(rows(shared, 0))[TICK_KEYS + thread] = words(robot)[at.TICK_KEY]
         cuda.syncthreads()
         contacts = _sense(world, robot, episode, peers, rows(offsets, 0), tick, needs)
-        chocolate.decide(robot, episode, setup.tables, tick, needs)
+        decision.decide(robot, episode, setup.tables, tick, needs)
     write_back(robot)
     memory[0, CONTACT_COUNT, 0] = contacts
     for row in range(ROWS):
@@ -91,7 +91,7 @@ def _sense(world: World, robot: Rows, episode: Rows, peers: Peers, offsets: Rows
     if needs & at.NEEDS_MESSAGES:
         if tick % messages.LINK_TICKS == 0:
             _link(world, robot, episode, peers, offsets)
-        _hear(robot, episode, peers)
+        _hear(robot, episode, peers, needs)
     if needs & at.NEEDS_LIGHT:
         if tick % light.SHADOW_TICKS == 0:
             _cast_shadows(world, robot, peers)
@@ -167,7 +167,7 @@ def _link(world: World, robot: Rows, episode: Rows, peers: Peers, offsets: Rows)
 
 
 @stage
-def _hear(robot: Rows, episode: Rows, peers: Peers) -> None:
+def _hear(robot: Rows, episode: Rows, peers: Peers, needs: int) -> None:
     limit, reach, tick_key = messages.arrival_limit(episode), episode[at.MESSAGE_RANGE], words(robot)[at.TICK_KEY]
     robot[at.HEARD] = robot[at.SIGNAL_X] = robot[at.SIGNAL_Y] = 0.0
     first, row = peers.first, LINK_WORDS
@@ -187,6 +187,8 @@ def _hear(robot: Rows, episode: Rows, peers: Peers) -> None:
             dx, dy = _offset(robot, peers, lowest_bit(arrived) + first)
             square, arrived = dx * dx + dy * dy, arrived & (arrived - 1)
             messages.note(robot, square < reach * reach, dx, dy, messages.signal_weight(square))
+            if needs & at.NEEDS_NEAREST:
+                messages.note_distance(robot, square < reach * reach, square)
         first, row = first + 32, row + 1
     messages.receive(robot)
 

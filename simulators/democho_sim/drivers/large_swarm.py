@@ -113,7 +113,7 @@ def sense(world: World, swarms: Swarms, search: NeighbourSearch, tick: int, need
         if shadows:
             _cast_shadows(world, swarms, search, group)
     if needs & at.NEEDS_MESSAGES:
-        _hear(swarms, search)
+        _hear(swarms, search, needs)
     _meet_near_peers(swarms, search)
     steps.sense_surroundings(world, swarms, needs)
 
@@ -165,13 +165,13 @@ def _enqueue(search: NeighbourSearch, count: int, group: int, found: Word, first
 
 
 @stage
-def _hear(swarms: Swarms, search: NeighbourSearch) -> None:
+def _hear(swarms: Swarms, search: NeighbourSearch, needs: int) -> None:
     """Most messages are lost, so look up only the senders of the others."""
     robots, count = swarms.robots, 0
     for group in range(len(robots)):
         count = _enqueue_arrivals(swarms, search, count, group)
         if count >= QUEUE or group == len(robots) - 1:
-            _deliver(swarms, search, count)
+            _deliver(swarms, search, count, needs)
             count = 0
     for group in range(len(robots)):
         messages.receive(rows(robots, group))
@@ -192,7 +192,7 @@ def _enqueue_arrivals(swarms: Swarms, search: NeighbourSearch, count: int, group
 
 
 @stage
-def _deliver(swarms: Swarms, search: NeighbourSearch, count: int) -> None:
+def _deliver(swarms: Swarms, search: NeighbourSearch, count: int, needs: int) -> None:
     reach = rows(swarms.episodes, 0)[at.MESSAGE_RANGE]
     for index in range(count):
         meeting = words(rows(search.queue, index))
@@ -202,7 +202,10 @@ def _deliver(swarms: Swarms, search: NeighbourSearch, count: int) -> None:
         x, y, _, _ = gather(swarms.bodies, held(meeting, 0))
         dx, dy = x - robot[at.X], y - robot[at.Y]
         square = dx * dx + dy * dy
-        messages.note(robot, (meeting[1] != 0) & (square < reach * reach), dx, dy, messages.signal_weight(square))
+        arrived = (meeting[1] != 0) & (square < reach * reach)
+        messages.note(robot, arrived, dx, dy, messages.signal_weight(square))
+        if needs & at.NEEDS_NEAREST:
+            messages.note_distance(robot, arrived, square)
 
 
 @stage

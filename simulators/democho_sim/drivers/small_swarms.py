@@ -11,7 +11,20 @@ from democho_sim.robot import ROBOT_RADIUS
 from democho_sim.stages import light, messages, proximity
 from democho_sim.stages.maths import BITS, lowest_bit
 from democho_sim.vectors.emitters import WIDTH
-from democho_sim.vectors.primitives import Array, Rows, anywhere, held, most, real, rows, slot, where, word, words
+from democho_sim.vectors.primitives import (
+    Array,
+    Rows,
+    anywhere,
+    held,
+    least,
+    most,
+    real,
+    rows,
+    slot,
+    where,
+    word,
+    words,
+)
 
 MOST_ROBOTS = 32  # a word has a bit for each
 
@@ -49,9 +62,12 @@ def sense(world: World, swarms: Swarms, tick: int, needs: int) -> None:
     if needs & at.NEEDS_MESSAGES:
         if tick % messages.LINK_TICKS == 0:
             _link(world, swarms)
-        _look_at_pairs(swarms, True)
+        if needs & at.NEEDS_NEAREST:  # with constant arguments, each call compiles to a loop without branches
+            _look_at_pairs(swarms, True, True)
+        else:
+            _look_at_pairs(swarms, True, False)
     else:
-        _look_at_pairs(swarms, False)
+        _look_at_pairs(swarms, False, False)
     if needs & at.NEEDS_LIGHT and tick % light.SHADOW_TICKS == 0:
         _cast_shadows(world, swarms.robots)
     _meet_near_peers(swarms)
@@ -59,7 +75,7 @@ def sense(world: World, swarms: Swarms, tick: int, needs: int) -> None:
 
 
 @stage
-def _look_at_pairs(swarms: Swarms, talking: bool) -> None:
+def _look_at_pairs(swarms: Swarms, talking: bool, ranging: bool) -> None:
     """Give each robot a bit for every near peer, and if they are talking, the sum of their messages."""
     robots, episode = swarms.robots, rows(swarms.episodes, 0)
     limit, reach = messages.arrival_limit(episode), episode[at.MESSAGE_RANGE]
@@ -67,6 +83,7 @@ def _look_at_pairs(swarms: Swarms, talking: bool) -> None:
         robot = rows(robots, i)
         x, y, tick_key, links = robot[at.X], robot[at.Y], words(robot)[at.TICK_KEY], words(robot)[at.LINKS]
         near, heard, sum_x, sum_y = word(0), real(0.0), real(0.0), real(0.0)
+        nearest = robot[at.NEAREST_SQUARE]
         for j in range(i):
             peer = rows(robots, j)
             dx, dy = peer[at.X] - x, peer[at.Y] - y
@@ -79,6 +96,11 @@ def _look_at_pairs(swarms: Swarms, talking: bool) -> None:
                 got, sent = messages.arrivals(tick_key, words(peer)[at.TICK_KEY], limit)
                 heard, sum_x, sum_y = messages.add(linked & got, heard, sum_x, sum_y, dx, dy, weight)
                 messages.note(peer, linked & sent, dx, dy, -weight)
+                if ranging:
+                    nearest = where(linked & got, least(square, nearest), nearest)
+                    messages.note_distance(peer, linked & sent, square)
+        if ranging:
+            robot[at.NEAREST_SQUARE] = nearest
         words(robot)[at.NEAR], robot[at.HEARD], robot[at.SIGNAL_X], robot[at.SIGNAL_Y] = near, heard, sum_x, sum_y
     if talking:
         for i in range(len(robots)):

@@ -10,6 +10,7 @@ from democho_sim import layout as at
 from democho_sim.compilation import compiled, stage
 from democho_sim.layout import World, aligned
 from democho_sim.stages.chance import key
+from democho_sim.stages.decision import begin_deciding
 from democho_sim.stages.machines import Tables
 from democho_sim.vectors.primitives import Array
 
@@ -82,6 +83,5 @@ def place(reals: Any, words: Any, setup: Setup, episode: int, number: int) -> No
     """One robot's rows, as reals and as words."""
     pose, machine = setup.poses[episode, number], int(setup.episodes[episode, at.MACHINE])
     reals[at.X], reals[at.Y], reals[at.COS], reals[at.SIN] = pose[0], pose[1], math.cos(pose[2]), math.sin(pose[2])
-    for k in range(4):
-        reals[at.LIGHT_GAIN + k] = setup.tables.behaviours[machine, k]
+    begin_deciding(reals, setup.tables, machine)
     words[at.KEY], words[at.NUMBER] = key(setup.seeds[episode], number), number

@@ -8,7 +8,7 @@ from democho_sim import layout as at
 from democho_sim.compilation import stage
 from democho_sim.drivers.state import Swarms
 from democho_sim.layout import World
-from democho_sim.stages import chocolate, ground, proximity
+from democho_sim.stages import chocolate, decision, extended, ground, proximity
 from democho_sim.stages.body import count_time_in_region, drive, move
 from democho_sim.stages.chance import begin_draws
 from democho_sim.stages.light import sense_light
@@ -84,9 +84,12 @@ def decide(swarms: Swarms, tick: int, needs: int) -> None:
         chocolate.remember(rows(robots, group), tick, needs)
         chocolate.behave(rows(robots, group))
         chocolate.index_chances(rows(robots, group), episode, swarms.tables)
+    if needs & at.NEEDS_EXTENDED:
+        for group in range(len(robots)):
+            extended.behave(rows(robots, group), episode, swarms.tables, tick, needs)
     busy, count = swarms.busy, 0
     for group in range(len(robots)):
         busy[count] = group
-        count += chocolate.transition(rows(robots, group), episode, swarms.tables)
+        count += decision.leaves(rows(robots, group), episode, swarms.tables, needs)
     for index in range(count):
-        chocolate.enter(rows(robots, busy[index]), swarms.tables)
+        decision.enter(rows(robots, busy[index]), swarms.tables, needs)

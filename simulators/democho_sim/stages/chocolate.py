@@ -44,7 +44,7 @@ RECENT_READINGS = (1 << GROUND_TICKS * GROUND_POINTS) - 1  # a bit for each grou
 @stage
 def obstacles(robot: Rows) -> tuple[Real, Real]:
     """The sum of the proximity readings, no longer than 1."""
-    x, y = _vector_sum(robot, at.PROXIMITY)
+    x, y = vector_sum(robot, at.PROXIMITY)
     scale = least(inverse_sqrt(x * x + y * y), 1.0)
     return x * scale, y * scale
 
@@ -52,7 +52,7 @@ def obstacles(robot: Rows) -> tuple[Real, Real]:
 @stage
 def light_direction(robot: Rows) -> tuple[Real, Real]:
     """A unit vector, or zero in the dark."""
-    x, y = _vector_sum(robot, at.LIGHT)
+    x, y = vector_sum(robot, at.LIGHT)
     brightest = robot[at.LIGHT]
     for k in range(1, SENSORS):
         brightest = most(brightest, robot[at.LIGHT + k])
@@ -61,7 +61,7 @@ def light_direction(robot: Rows) -> tuple[Real, Real]:
 
 
 @stage
-def _vector_sum(robot: Rows, first: int) -> tuple[Real, Real]:
+def vector_sum(robot: Rows, first: int) -> tuple[Real, Real]:
     x, y = real(0.0), real(0.0)
     for k in range(SENSORS // 2):  # the sensors are in mirrored pairs
         left, right = robot[first + k], robot[first + SENSORS - 1 - k]
@@ -105,7 +105,7 @@ def behave(robot: Rows) -> None:
     if anywhere(light != 0.0):
         light_x, light_y = light_direction(robot)
         x, y = x + light * light_x, y + light * light_y
-    left, right = _follow(x, y)
+    left, right = follow(x, y)
     turning = _explore(robot, near_x, near_y)
     exploring, following = robot[at.TURN_LIMIT] > 0.0, avoid > 0.0
     left = where(exploring, where(turning > 0.0, -1.0, 1.0), where(following, left, 0.0))
@@ -114,7 +114,7 @@ def behave(robot: Rows) -> None:
 
 
 @stage
-def _follow(x: Real, y: Real) -> tuple[Real, Real]:
+def follow(x: Real, y: Real) -> tuple[Real, Real]:
     square = x * x + y * y
     inner = where(square < 0.01, 1.0, x * inverse_sqrt(square))
     return where(y > 0.0, inner, 1.0), where(y > 0.0, 1.0, inner)
@@ -169,13 +169,3 @@ def remember(robot: Rows, tick: int, needs: int) -> None:
         remember_ground(robot)
     if needs & at.NEEDS_MESSAGES:
         remember_peers(robot, tick)
-
-
-@stage
-def decide(robot: Rows, episode: Rows, tables: Tables, tick: int, needs: int) -> None:
-    """All the steps for one robot. A CPU is faster if it takes each for the whole swarm."""
-    remember(robot, tick, needs)
-    behave(robot)
-    index_chances(robot, episode, tables)
-    if transition(robot, episode, tables):
-        enter(robot, tables)

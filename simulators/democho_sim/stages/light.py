@@ -74,5 +74,11 @@ def _add_light(robot: Rows, lights: Array, light: int, visible: Mask) -> None:
     power = where(visible & (distance <= REACH), exp2(distance * (-2 * LOG2_E)), 0.0)
     bearing = quarter_turns(dx * robot[at.COS] + dy * robot[at.SIN], dy * robot[at.COS] - dx * robot[at.SIN])
     for k in range(SENSORS):
-        from_behind = abs(abs(bearing - SENSOR_QUARTERS[k]) - 2.0)
-        robot[at.LIGHT + k] += power * most(from_behind - 1.0, 0.0)
+        robot[at.LIGHT + k] += power * response(bearing, k)
+
+
+@stage
+def response(bearing: Real, sensor: int) -> Real:
+    """The share of a light that a sensor reads. The bearing is in right angles."""
+    from_behind = abs(abs(bearing - SENSOR_QUARTERS[sensor]) - 2.0)
+    return most(from_behind - 1.0, 0.0)

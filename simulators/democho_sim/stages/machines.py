@@ -25,14 +25,15 @@ class Tables(NamedTuple):
     behaviours: Array  # (states, 4)
     # (states, colours, targets / 4, neighbours, 4): the probability of leaving for this target or an earlier one
     leaving: Array
+    extended: Array  # (states, 1 + thresholds, 4): see `stages.extended`
 
 
-def tabulate(records: Array, most_states: int, most_neighbours: int = MOST_NEIGHBOURS) -> Tables:
+def tabulate(records: Array, extended: Array, most_states: int, most_neighbours: int = MOST_NEIGHBOURS) -> Tables:
     """`records` has shape (states, 1 + transitions, 4), and may hold several machines of up to `most_states` states."""
     quads, counts = -(-most_states // 4), (min(most_neighbours, MOST_NEIGHBOURS) // WIDTH + 1) * WIDTH
     leaving = np.empty((len(records), len(COLOURS), quads, counts, 4), np.float32)
     _tabulate(records, leaving, np.empty((2, max(4 * quads, records.shape[1]), WIDTH), np.float32))
-    return Tables(records[:, 0].copy(), leaving)
+    return Tables(records[:, 0].copy(), leaving, extended)
 
 
 @compiled

@@ -16,6 +16,7 @@ from democho_sim.vectors.primitives import (
     Word,
     anywhere,
     gather,
+    in_memory,
     inverse,
     inverse_sqrt,
     least,
@@ -58,6 +59,12 @@ def note(robot: Rows, arrived: Mask, dx: Real, dy: Real, weight: Real) -> None:
     """Add a message to a robot's own count and sum."""
     total = add(arrived, robot[at.HEARD], robot[at.SIGNAL_X], robot[at.SIGNAL_Y], dx, dy, weight)
     robot[at.HEARD], robot[at.SIGNAL_X], robot[at.SIGNAL_Y] = total
+
+
+@stage
+def note_distance(robot: Rows, arrived: Mask, square: Real) -> None:
+    own = in_memory(robot)
+    own[at.NEAREST_SQUARE] = where(arrived, least(square, own[at.NEAREST_SQUARE]), own[at.NEAREST_SQUARE])
 
 
 @stage

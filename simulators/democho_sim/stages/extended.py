@@ -1,0 +1,148 @@
+"""Decide: what the extended modules add to Chocolate's stages.
+
+A state has a record for its manoeuvre (kind, setting, number of thresholds, 0) in `tables.extended`, and then one for
+each transition on a threshold (measure, sign, sign × level, target). Their rows are all reached through `in_memory`.
+"""
+
+from democho_sim import layout as at
+from democho_sim import tuning
+from democho_sim.compilation import stage
+from democho_sim.layout import GROUND_POINTS, SENSORS
+from democho_sim.robot import TOP_SPEED
+from democho_sim.stages import chocolate
+from democho_sim.stages.light import response
+from democho_sim.stages.machines import Tables
+from democho_sim.stages.maths import quarter_turns
+from democho_sim.vectors.primitives import (
+    Mask,
+    Real,
+    Rows,
+    anywhere,
+    clamp,
+    gather,
+    in_memory,
+    inverse,
+    most,
+    real,
+    sqrt,
+    where,
+    word,
+    words,
+)
+
+
+@stage
+def behave(robot: Rows, episode: Rows, tables: Tables, tick: int, needs: int) -> None:
+    """All that comes between Chocolate's `behave` and its `transition`."""
+    own = in_memory(robot)
+    own[at.TICKS_IN_STATE] += 1.0
+    if needs & at.NEEDS_EVERY_READING:
+        own[at.BRIGHTNESS] += (_brightness(robot) - own[at.BRIGHTNESS]) * tuning.LIGHT_SMOOTHING
+    _manoeuvre(robot)
+    _check_thresholds(robot, episode, tables, tick)
+    nearest = sqrt(own[at.NEAREST_SQUARE]) + tuning.RECEDING
+    own[at.NEAREST_SQUARE] = nearest * nearest
+
+
+@stage
+def _brightness(robot: Rows) -> Real:
+    """What a sensor would read if it faced the light, by least squares. So it does not depend on the heading."""
+    x, y = chocolate.vector_sum(robot, at.LIGHT)
+    bearing, total, squares = quarter_turns(x, y), real(0.0), real(0.0)
+    for k in range(SENSORS):
+        share = response(bearing, k)
+        total, squares = total + share * robot[at.LIGHT + k], squares + share * share
+    return total * inverse(squares)
+
+
+@stage
+def _manoeuvre(robot: Rows) -> None:
+    """Set the wheels again, in the lanes whose behaviour is not Chocolate's."""
+    kind = in_memory(robot)[at.MANOEUVRE]
+    _set_wheels(robot, kind == at.PUSH, real(1.0), real(1.0))
+    _set_wheels(robot, kind == at.SPIN, real(1.0), real(-1.0))
+    if anywhere(kind == at.FOLLOW_EDGE):
+        _follow_edge(robot, kind == at.FOLLOW_EDGE)
+    if anywhere(kind == at.CIRCLE_LIGHT):
+        _circle_light(robot, kind == at.CIRCLE_LIGHT)
+
+
+@stage
+def _set_wheels(robot: Rows, chosen: Mask, left: Real, right: Real) -> None:
+    robot[at.LEFT_WHEEL] = where(chosen, left * TOP_SPEED, robot[at.LEFT_WHEEL])
+    robot[at.RIGHT_WHEEL] = where(chosen, right * TOP_SPEED, robot[at.RIGHT_WHEEL])
+
+
+@stage
+def _follow_edge(robot: Rows, chosen: Mask) -> None:
+    """Keep the paint and any obstacle on the left. The setting is the paint's shade, or NO_PAINT to follow walls.
+
+    STREAK counts the ticks wholly on the paint, or those off the edge if negative. After too many the robot explores.
+    """
+    own, painted = in_memory(robot), real(0.0)
+    for k in range(GROUND_POINTS):
+        painted += where(abs(robot[at.GROUND + k] - own[at.SETTING]) < tuning.PAINT_MARGIN, 1.0, 0.0)
+    blocked = most(most(robot[at.PROXIMITY], robot[at.PROXIMITY + 7]), robot[at.PROXIMITY + 1] * 0.5) > tuning.BLOCKED
+    beside = most(robot[at.PROXIMITY + 1], robot[at.PROXIMITY + 2]) > tuning.OBSTACLE
+    on_edge = (painted > 0.0) | (own[at.SETTING] == at.NO_PAINT) & (blocked | beside)
+    before = own[at.STREAK]
+    streak = where(on_edge, 0.0, -most(-before, 0.0) - 1.0)
+    streak = where(painted == GROUND_POINTS, most(before, 0.0) + 1.0, streak)
+    left = where(beside | (painted > 1.0), 1.0, where(painted > 0.0, tuning.VEER, tuning.ARC))
+    right = clamp(1.0 - streak * tuning.TIGHTENING, -1.0, 1.0)
+    following = chosen & (streak >= -tuning.SEARCH_TICKS) & (streak <= tuning.SPIN_TICKS)
+    _set_wheels(robot, following, where(blocked, 1.0, left), where(blocked, -1.0, right))
+    own[at.STREAK] = streak
+
+
+@stage
+def _circle_light(robot: Rows, chosen: Mask) -> None:
+    """Keep the light on the left, at the brightness of the setting."""
+    own = in_memory(robot)
+    x, y = chocolate.light_direction(robot)
+    near_x, near_y = chocolate.obstacles(robot)
+    shortfall = 1.0 - own[at.BRIGHTNESS] * inverse(own[at.SETTING])
+    inwards = clamp(shortfall * tuning.RADIAL_GAIN, -tuning.STEEPEST_APPROACH, tuning.STEEPEST_APPROACH)
+    left, right = chocolate.follow(
+        y + inwards * x - tuning.AVOIDANCE * near_x, inwards * y - x - tuning.AVOIDANCE * near_y
+    )
+    _set_wheels(robot, chosen, left, right)
+
+
+@stage
+def _check_thresholds(robot: Rows, episode: Rows, tables: Tables, tick: int) -> None:
+    """Leave in NEXT_STATE the target of the first threshold that is passed, or −1. None is, in a state's first tick."""
+    own, target, k = in_memory(robot), real(-1.0), real(0.0)
+    first = (episode[at.MACHINE] + robot[at.STATE]) * tables.extended.shape[1] + 1.0
+    count, obstacle = own[at.THRESHOLDS] * robot[at.SETTLED], robot[at.PROXIMITY]
+    for sensor in range(1, SENSORS):
+        obstacle = most(obstacle, robot[at.PROXIMITY + sensor])
+    while anywhere(count > k):
+        measure, sign, level, leads_to = gather(tables.extended, word(where(count > k, first + k, 0.0)))
+        value = where(measure == at.BY_NEAREST, own[at.NEAREST_SQUARE], obstacle)
+        value = where(measure == at.BY_BRIGHTNESS, own[at.BRIGHTNESS], value)
+        value = where(measure == at.BY_TIME_IN_STATE, own[at.TICKS_IN_STATE], value)
+        value = where(measure == at.BY_TIME_IN_RUN, real(tick + 1), value)
+        target = where((count > k) & (target < 0.0) & (sign * value > level), leads_to, target)
+        k += 1.0
+    own[at.NEXT_STATE] = target
+
+
+@stage
+def overrule(robot: Rows, episode: Rows) -> bool:
+    """After Chocolate's `transition`: a threshold comes first. Returns whether some lane has to `enter` a state."""
+    target = in_memory(robot)[at.NEXT_STATE]
+    robot[at.STATE] = where(target < 0.0, robot[at.STATE], target)
+    robot[at.SETTLED] = where(target < 0.0, robot[at.SETTLED], 0.0)
+    words(robot)[at.INDEX] = word(episode[at.MACHINE] + robot[at.STATE])
+    return anywhere(robot[at.SETTLED] == 0.0)
+
+
+@stage
+def enter(robot: Rows, tables: Tables) -> None:
+    """As Chocolate's `enter`."""
+    own = in_memory(robot)
+    record = gather(tables.extended, words(robot)[at.INDEX] * tables.extended.shape[1])
+    own[at.MANOEUVRE], own[at.SETTING], own[at.THRESHOLDS], _ = record
+    own[at.TICKS_IN_STATE] *= robot[at.SETTLED]
+    own[at.STREAK] *= robot[at.SETTLED]
