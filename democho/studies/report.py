@@ -34,7 +34,7 @@ def write_results(results: Results, folder: Path) -> None:
 
 
 def _figure_files(results: Results, families: list[str]) -> dict[str, bytes]:
-    files = {}
+    files: dict[str, bytes] = {}
     with matplotlib.rc_context(PLAIN_TEXT | {"font.family": families}), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the page says so
         for name, figure in figures(results):

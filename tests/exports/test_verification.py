@@ -59,3 +59,15 @@ def test_positions_come_in_the_order_of_the_robots_and_must_be_complete():
 def test_a_program_that_fails_is_quoted():
     with pytest.raises(InputError, match=r"status 1\. It said:\n\[FATAL\] no floor"):
         call([sys.executable, "-c", "raise SystemExit('\\x1b[1;31m[FATAL] no floor')"])
+
+
+def test_the_picture_replaces_only_an_earlier_one(tmp_path, monkeypatch):
+    found = verification(swarms(1, 4), swarms(2, 4))
+    monkeypatch.setattr("democho.argos.verification.installation.find_argos", lambda: found.installation)
+    monkeypatch.setattr("democho.argos.verification.api.verify", lambda *_, **__: found)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "stop.fsm").write_text(str(STOP))
+    (tmp_path / "verification.png").write_text("mine")
+    codes = [CliRunner().invoke(app, ["verify", "aac", "stop.fsm", *more]).exit_code for more in ([], ["--force"], [])]
+    assert codes == [1, 0, 0]
+    assert (tmp_path / "verification.png").read_bytes().startswith(b"\x89PNG")
