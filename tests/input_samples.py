@@ -33,11 +33,11 @@ def boxes(corners, slack=0.0):
     )
 
 
-def argos(loop=DEMO_CHO, walls=None, robots=ROBOTS, extra="", floor='source="loop_functions"'):
+def argos(loop=DEMO_CHO, walls=None, robots=ROBOTS, extra="", floor='source="loop_functions"', label="template"):
     return f"""<?xml version="1.0" ?>
 <argos-configuration>
 <framework><experiment length="90" ticks_per_second="10"/></framework>
-<loop_functions library="libtemplate.so" label="template">{loop}</loop_functions>
+<loop_functions library="libtemplate.so" label="{label}">{loop}</loop_functions>
 <controllers><automode_controller id="fsm" library="libautomode.so">
 <actuators><epuck_wheels noise_std_dev="0.15"/><epuck_range_and_bearing range="0.5"/></actuators>
 <sensors><epuck_light noise_level="0.9"/><epuck_proximity noise_level="0.05"/><epuck_ground/>

@@ -10,6 +10,7 @@ from democho.cli.options import Demos, MissionArgument, Profile, Rotation
 from democho.core.errors import InputError
 
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
+WALLS_COMMENT = "# The ARGoS file's compiled loop functions may also add walls. If they do, add them as [[walls]]."
 
 
 def convert(
@@ -29,6 +30,8 @@ def convert(
         check_new_file(out, ".toml", force)
     loaded, floor_missing = load_experiment(mission, demos=demos, profile=profile, rotation=rotation)
     text = write_mission(loaded, floor_missing=floor_missing)
+    if floor_missing:
+        text = f"{WALLS_COMMENT}\n{text}"
     if out:
         write_file(out, text)
         print(out)
@@ -37,6 +40,7 @@ def convert(
     if floor_missing:
         print(
             f"{mission}: its floor is drawn by compiled loop functions, so it is missing here. "
+            "So are any walls that they add, which AddEntity shows in their source. Add those as [[walls]]. "
             "The mission is refused until you add its [[patches]] or a [floor_image].",
             file=sys.stderr,
         )

@@ -1,35 +1,31 @@
 """Missions from ARGoS's experiment files, with what Demo-Cho adds to them."""
 
+import logging
 import math
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from democho.core import limits
 from democho.core.errors import InputError, did_you_mean, located
-from democho.core.validation import R, build
-from democho.inputs import argos_swarm
+from democho.core.validation import build
+from democho.inputs import argos_loop, argos_swarm
 from democho.inputs.enclosure import enclose
 from democho.inputs.images import floor_png
 from democho.inputs.input_file import InputFile, follow
-from democho.inputs.xml_elements import attribute, child, fault, number, numbers, parse_xml, place, point
+from democho.inputs.xml_elements import attribute, child, fault, number, numbers, parse_xml, place, record
 from democho.mission import (
-    Circle,
-    CirclePatch,
     Demonstration,
     FloorImage,
     Light,
     Mission,
-    Rectangle,
-    RectanglePatch,
     Wall,
 )
 from democho.mission.checks import check_mission
 from democho_sim import TICKS_PER_SECOND
 
-DEMO_CHO_TAGS = ("circle", "rectangle", "spawnCircle", "spawnRectangle", "epuck", "demo")
 ARENA_TAGS = ("floor", "light", "box", "cylinder", "e-puck", "distribute")
-COMPILED_FLOOR = "its floor is drawn by compiled loop functions, so the file does not hold it"
+COMPILED_FLOOR = "its floor is drawn by compiled loop functions, which may also add walls, and the file holds neither"
 
 
 class ArgosDocument(NamedTuple):
@@ -41,8 +37,8 @@ def read_argos(file: InputFile, *, with_demonstrations: bool = True) -> Mission:
     mission, floor_missing = read_experiment(file, with_demonstrations=with_demonstrations)
     if floor_missing:
         raise InputError(
-            f"{file.name}: {COMPILED_FLOOR}. Run `democho convert` on it to get the rest as a mission file, "
-            "and add the floor's patches there."
+            f"{file.name}: {COMPILED_FLOOR}. {_unread_tags(_loop(_root(file)))}Describe the arena in a mission file "
+            "or in the studio. To start from the rest of this file, convert it with `democho convert`."
         )
     return mission
 
@@ -51,10 +47,11 @@ def read_experiment(file: InputFile, *, with_demonstrations: bool = True) -> Arg
     """All that the file holds, even if that leaves out the floor."""
     with located(file.name):
         root = _root(file)
-        arena, loop = child(root, "arena"), next(root.iterfind("loop_functions"), Element("loop_functions"))
-        floor_missing = arena.find("floor[@source='loop_functions']") is not None and not _patch_elements(loop)
+        arena, loop = child(root, "arena"), _loop(root)
+        is_compiled = arena.find("floor[@source='loop_functions']") is not None
+        floor_missing = is_compiled and argos_loop.kind_of(loop) == "unknown"
         _check_supported(root, floor_missing)
-        _check_tags(arena, loop)
+        _check_tags(arena)
         outline, walls = enclose(_walls(arena))
         image = _floor_image(arena, file.folder)
         fields = {
@@ -63,14 +60,16 @@ def read_experiment(file: InputFile, *, with_demonstrations: bool = True) -> Arg
             "seconds": _seconds(child(root, "framework/experiment")),
             "arena": outline,
             "walls": walls,
-            "patches": _patches(loop, image),
+            "patches": [] if image else argos_loop.patches(loop),
             "floor_image": image,
             "lights": [_light(light) for light in arena.iterfind("light") if number(light, "intensity")],
             "noise": argos_swarm.noise(root),
-            "demonstrations": _demonstrations(loop) if with_demonstrations else (),
+            "demonstrations": argos_loop.demonstrations(loop) if with_demonstrations else (),
         }
-        mission = build(Mission, fields | (_starts(loop) or argos_swarm.arena_starts(arena)))
+        mission = build(Mission, fields | (argos_loop.starts(loop, outline) or argos_swarm.arena_starts(arena)))
         check_mission(mission)
+        if not floor_missing:
+            _warn_of_other_code(loop, file.name)
         return ArgosDocument(mission, floor_missing)
 
 
@@ -79,7 +78,7 @@ def argos_demonstrations(file: InputFile) -> tuple[Demonstration, ...]:
         root = _root(file)
         if reasons := _sequences(root):
             raise InputError(f"{reasons[0]}. Put the marks in a table with a `time` column.")
-        return _demonstrations(child(root, "loop_functions"))
+        return argos_loop.demonstrations(child(root, "loop_functions"))
 
 
 def _root(file: InputFile) -> Element:
@@ -87,6 +86,29 @@ def _root(file: InputFile) -> Element:
     if root.tag != "argos-configuration":
         raise fault(root, "this is not an ARGoS experiment, which starts with <argos-configuration>.")
     return root
+
+
+def _loop(root: Element) -> Element:
+    return next(root.iterfind("loop_functions"), Element("loop_functions"))
+
+
+def _unread_tags(loop: Element) -> str:
+    if not argos_loop.has_demo_cho_tags(loop):
+        return ""
+    return (
+        f"The tags inside <loop_functions> are Demo-Cho's, and {loop.get('label')!r} is not known to read them. "
+        'If they do show the floor and the starts, set label="template". '
+    )
+
+
+def _warn_of_other_code(loop: Element, name: str) -> None:
+    if loop.get("label") and argos_loop.kind_of(loop) != "generator" and not argos_loop.is_demo_chos(loop):
+        logging.getLogger(__name__).warning(
+            "%s names the compiled loop functions %r. The mission is what the file itself shows, without any walls, "
+            "floor or starts that they add.",
+            name,
+            loop.get("label"),
+        )
 
 
 def _check_supported(root: Element, floor_missing: bool) -> None:
@@ -112,26 +134,14 @@ def _sequences(root: Element) -> list[str]:
     return []
 
 
-def _check_tags(arena: Element, loop: Element) -> None:
-    """Nothing that could stand in the arena or lie on its floor is passed over."""
+def _check_tags(arena: Element) -> None:
+    """Nothing that could stand in the arena is passed over."""
     for element in arena:
         if element.tag not in ARENA_TAGS:
             raise fault(element, f"this cannot be part of a mission. {did_you_mean(element.tag, ARENA_TAGS)}")
     for element in arena.iterfind("distribute/entity/*"):
         if element.tag != "e-puck":
             raise fault(element, "only e-pucks can be placed at random. Give it a fixed position.")
-    is_demo_cho = any(element.tag in DEMO_CHO_TAGS for element in loop)
-    for element in loop:
-        if is_demo_cho and element.tag not in (*DEMO_CHO_TAGS, "params"):
-            raise fault(element, f"Demo-Cho has no such element. {did_you_mean(element.tag, DEMO_CHO_TAGS)}")
-    for element in loop.iterfind("demo/*"):
-        if element.tag != "epuck":
-            raise fault(element, 'a <demo> holds only <epuck position="x,y"/> elements.')
-
-
-def _record(record: type[R], element: Element, **fields: Any) -> R:
-    with located(place(element)):
-        return build(record, fields)
 
 
 def _seconds(experiment: Element) -> float:
@@ -161,16 +171,16 @@ def _solid(element: Element) -> list[Wall]:
         raise fault(element, "it is tilted or off the floor. Stand it upright at z = 0, or remove it.")
     if element.tag == "box":
         *size, height = numbers(element, "size", 3)
-        return [_record(Wall, element, centre=(x, y), size=size, angle=yaw, height=height + z)]
+        return [record(Wall, element, centre=(x, y), size=size, angle=yaw, height=height + z)]
     # Six boxes through one centre make a twelve-sided post.
     width, height = 2 * number(element, "radius"), number(element, "height") + z
     size = [width, width * math.tan(math.pi / 12)]
-    return [_record(Wall, element, centre=(x, y), size=size, angle=30 * k, height=height) for k in range(6)]
+    return [record(Wall, element, centre=(x, y), size=size, angle=30 * k, height=height) for k in range(6)]
 
 
 def _light(element: Element) -> Light:
     *position, height = numbers(element, "position", 3)
-    return _record(Light, element, position=position, height=height or 0.001, intensity=number(element, "intensity"))
+    return record(Light, element, position=position, height=height or 0.001, intensity=number(element, "intensity"))
 
 
 def _floor_image(arena: Element, folder: Path | None) -> FloorImage | None:
@@ -182,47 +192,4 @@ def _floor_image(arena: Element, folder: Path | None) -> FloorImage | None:
     path = attribute(floor, "path")
     with located(place(floor)):
         png = floor_png(InputFile.open(follow(path, folder)))
-    return _record(FloorImage, floor, png=png, size=numbers(arena, "size", 3)[:2])
-
-
-def _shape(element: Element) -> dict[str, Any]:
-    if element.tag.lower().endswith("circle"):
-        return {"centre": point(element, "position"), "radius": number(element, "radius")}
-    # Demo-Cho gives half sizes, and turns clockwise.
-    size = 2 * number(element, "width"), 2 * number(element, "height")
-    return {"centre": point(element, "center"), "size": size, "angle": 0 - number(element, "angle", 0)}
-
-
-def _patch_elements(loop: Element) -> list[Element]:
-    return loop.findall("circle") + loop.findall("rectangle")
-
-
-def _patches(loop: Element, image: FloorImage | None) -> list[CirclePatch | RectanglePatch]:
-    if image:  # ARGoS then never asks the loop functions for the floor's colour
-        return []
-    patches: list[CirclePatch | RectanglePatch] = []
-    for element in _patch_elements(loop):
-        fields = {**_shape(element), "colour": attribute(element, "color").lower()}
-        kind: Any = CirclePatch if element.tag == "circle" else RectanglePatch
-        patches.append(_record(kind, element, **fields))
-    return sorted(patches, key=lambda patch: patch.colour == "black")  # black covers white
-
-
-def _starts(loop: Element) -> dict[str, Any]:
-    """The starts that the loop functions impose, if any."""
-    regions = [_record(Circle, element, **_shape(element)) for element in loop.iterfind("spawnCircle")]
-    boxes = [_record(Rectangle, element, **_shape(element)) for element in loop.iterfind("spawnRectangle")]
-    fixed = [point(element, "position") for element in loop.iterfind("epuck")]
-    if regions or boxes or fixed:
-        return {"start_regions": [*regions, *boxes], "fixed_starts": fixed}
-    params = loop.find("params[@dist_radius]")
-    if params is None:
-        return {}
-    return {"start_regions": [_record(Circle, params, centre=(0, 0), radius=number(params, "dist_radius"))]}
-
-
-def _demonstrations(loop: Element) -> tuple[Demonstration, ...]:
-    return tuple(
-        _record(Demonstration, demo, points=[point(robot, "position") for robot in demo])
-        for demo in loop.iterfind("demo")
-    )
+    return record(FloorImage, floor, png=png, size=numbers(arena, "size", 3)[:2])

@@ -4,16 +4,14 @@ import re
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from democho.controller import BEHAVIOURS, CONDITIONS
+from democho.controller.fsm_config import foreign_flags
 from democho.core import limits
-from democho.core.errors import InputError, located
-from democho.core.validation import build
-from democho.inputs.xml_elements import attribute, child, fault, number, numbers, place, point
+from democho.core.errors import InputError
+from democho.inputs.xml_elements import attribute, child, fault, number, numbers, point, record
 from democho.mission import Noise, Rectangle
 
 OTHER_ROBOTS = re.compile(r".*bot|e-?puck2|pi-?puck|khepera.*|crazyflie|drone|spiri|thymio|rvr|prototype")
 OTHER_METHODS = re.compile(r"tutti-?frutti|gianduja|maple|cedrata|coconut|habanero|mandarina|arlequin|\bmate\b", re.I)
-CHOCOLATE_FLAGS = {"nstates", "s", "n", "c"} | {p.name for m in BEHAVIOURS + CONDITIONS for p in m.parameters}
 
 
 def foreign_parts(root: Element) -> list[str]:
@@ -22,7 +20,7 @@ def foreign_parts(root: Element) -> list[str]:
     reasons = [f"its robot is the {robot}, and Chocolate's is the e-puck" for robot in sorted(robots)]
     for controller in _controllers(root):
         config = " ".join(params.get("fsm-config", "") for params in controller.iter("params"))
-        flags = sorted(set(re.findall(r"--([a-z]+)", config)) - CHOCOLATE_FLAGS)
+        flags = foreign_flags(config)
         method = OTHER_METHODS.search(f"{controller.get('id')} {controller.get('library')}")
         if controller.tag not in ("automode_controller", "lua_controller"):
             reasons.append(f"its controller is <{controller.tag}>, not Chocolate's <automode_controller>")
@@ -62,8 +60,7 @@ def _noise(controller: Element) -> Noise:
         "message_loss": number(controller.find("sensors/epuck_range_and_bearing"), "loss_probability", 0),
         "message_range": number(controller.find("actuators/epuck_range_and_bearing"), "range", 0.8),
     }
-    with located(place(controller)):
-        return build(Noise, settings)
+    return record(Noise, controller, **settings)
 
 
 def swarm_size(root: Element) -> float:
@@ -107,8 +104,7 @@ def _heading(distribute: Element) -> tuple[float, ...]:
 def _box(position: Element) -> Rectangle:
     spans = list(zip(point(position, "min"), point(position, "max"), strict=True))
     centre, size = [round((a + b) / 2, 9) for a, b in spans], [round(b - a, 9) or 0.001 for a, b in spans]
-    with located(place(position)):
-        return build(Rectangle, {"centre": centre, "size": size})
+    return record(Rectangle, position, centre=centre, size=size)
 
 
 def _grid(position: Element, quantity: int) -> list[tuple[float, float]]:

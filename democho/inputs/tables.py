@@ -62,7 +62,8 @@ def _marks(rows: list[Row], mission: Mission | None) -> tuple[list[Row], Columns
 def _every_row(rows: list[Row], columns: Columns, mission: Mission | None) -> list[Demonstration]:
     if all(DATE.match(columns.cell(row, "time")) for row in rows):  # when it was recorded, not how far into the run
         columns.places["frame"] = columns.places.pop("time")
-    points = dict(zip((row.number for row in rows), positions(rows, columns, mission).tolist(), strict=True))
+    check_points(placed := positions(rows, columns), rows, columns, mission)
+    points = dict(zip((row.number for row in rows), placed.tolist(), strict=True))
     times = _times(rows, columns, mission)
     found = []
     for marks, avoid in by_rating(_groups(rows, columns, times, mission), columns):
@@ -87,11 +88,9 @@ def _holds_a_mark(row: Row, columns: Columns) -> bool:
     return True
 
 
-def positions(rows: list[Row], columns: Columns, mission: Mission | None) -> NDArray[np.float64]:
-    """Checked, in metres, with shape (rows, 2)."""
-    points = np.column_stack([numbers(rows, columns, axis, limits.METRES) for axis in "xy"])
-    _check_points(points, rows, columns, mission)
-    return points
+def positions(rows: list[Row], columns: Columns) -> NDArray[np.float64]:
+    """In metres, with shape (rows, 2)."""
+    return np.column_stack([numbers(rows, columns, axis, limits.METRES) for axis in "xy"])
 
 
 def numbers(rows: list[Row], columns: Columns, role: str, largest: float) -> NDArray[np.float64]:
@@ -126,7 +125,7 @@ def _to_float(cell: str, thousands: str) -> float:
     return float(digits.replace(".", "", max(digits.count(".") - 1, 0)))
 
 
-def _check_points(points: NDArray[np.float64], rows: list[Row], columns: Columns, mission: Mission | None) -> None:
+def check_points(points: NDArray[np.float64], rows: list[Row], columns: Columns, mission: Mission | None) -> None:
     far = np.flatnonzero(np.abs(points).max(axis=1) > limits.METRES)
     marks = Marks(mission) if mission else None
     if far.size:

@@ -3,13 +3,15 @@
 import math
 import re
 import reprlib
+from typing import Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from democho.core import limits
-from democho.core.errors import InputError, nearest_choice
+from democho.core.errors import InputError, located, nearest_choice
+from democho.core.validation import R, build
 
 LINE = " line"  # no real attribute can have this name
 # ARGoS allows "--" in a comment, where people keep old fsm-config strings. XML parsers do not.
@@ -39,6 +41,12 @@ def place(element: Element) -> str:
 
 def fault(element: Element, message: str) -> InputError:
     return InputError(f"{place(element)}: {message}")
+
+
+def record(kind: type[R], element: Element, **fields: Any) -> R:
+    """A record whose faults are put down to the element."""
+    with located(place(element)):
+        return build(kind, fields)
 
 
 def child(element: Element, path: str) -> Element:

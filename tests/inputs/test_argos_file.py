@@ -86,9 +86,46 @@ def test_an_external_entity_is_not_followed(tmp_path):
         read(argos("&patch;").replace("<argos-configuration>", doctype))
 
 
+def test_a_demo_cho_file_may_have_a_plain_floor():
+    mission = read(argos('<demo><epuck position="0.1,0.2"/></demo>'))
+    assert (mission.patches, mission.demonstrations[0].points) == ((), ((0.1, 0.2),))
+
+
+def test_a_file_with_demonstrations_is_demo_chos_but_other_loop_functions_are_named(caplog):
+    assert read(argos()) == read(argos(label="aggregation_single"))
+    (warning,) = caplog.messages
+    assert "'aggregation_single'" in warning
+
+
+@pytest.mark.parametrize("config", ["--fsm-config --nstates 1 --s0 1", "--nstates 1 --s0 1 --brd0 0"])
+def test_a_chocolate_string_may_be_written_as_labs_do(config):
+    assert read(argos().replace("--nstates 1 --s0 1", config)) == read(argos())
+
+
+def generated(start, shape="Square"):
+    description = (
+        f"--m homing --a tetragon --as 2 --r 5 --ip {start} --np 2 --p0 Circle --ps0 0.3 --pcx0 -0.5 --pcy0 0.5 "
+        f"--pc0 white --p1 {shape} --ps1 0.6 --pcx1 0.2 --pcy1 -0.4 --pc1 black "
+    )
+    return argos(f'<params dist_radius="0.5" mission_description="{description}"/>', label="generic_homing")
+
+
+def test_a_generated_mission_has_its_patches_and_starts_in_its_description():
+    mission = read(generated("'uniform'"))
+    square, disc = mission.patches
+    assert (square.centre, square.size, square.colour) == ((0.2, -0.4), (0.6, 0.6), "black")
+    assert (disc.centre, disc.radius, disc.colour, mission.start_regions) == ((-0.5, 0.5), 0.3, "white", ())
+    assert read(generated("'oneside' 1")).start_regions[0].geometry.bounds == (-0.995, -0.995, 0.995, 0)
+    (bare,) = read(generated("'notpatches'")).start_regions
+    assert bare.geometry.area == pytest.approx(1.99**2 - square.geometry.area - disc.geometry.area, abs=0.005)
+
+
 SEQUENCE = "<demo>" + '<epuck id="a" position="0,0"/><epuck id="b" position="0.1,0"/>' * 2 + "</demo>"
 REFUSED = [
     (argos('<params number_robots="20"/>'), "floor is drawn by compiled loop functions"),
+    (argos(PATCH, label="chocolate_cfa"), "may also add walls.*'chocolate_cfa' is not known to read them"),
+    (generated("'uniform'", "Star"), "--p1 in mission_description"),
+    (generated("'middle'"), "--ip in mission_description"),
     (argos(walls=""), "walls are built by compiled"),
     (argos(walls=boxes(SQUARE, -0.2)), "do not close an arena"),
     (argos(walls=boxes(SQUARE, -0.2) + boxes([(0, 0), (0.5, 0), (0, 0.5)])), "do not close an arena"),

@@ -78,7 +78,7 @@ def test_a_misspelling_gets_a_suggestion_and_status_2(democho, command, hint):
 def test_a_template_can_be_drawn_on_and_is_never_overwritten_unasked(democho):
     assert democho("template homing --out sketch.png")[0] == 0
     image = Image.open("sketch.png")
-    ImageDraw.Draw(image).ellipse((490, 490, 510, 510), "red")
+    ImageDraw.Draw(image).circle((image.width / 2, image.height / 2), 10, "red")
     image.save("sketch.png")
     assert democho("template homing --out sketch.png")[0] == 2
     assert democho("check homing --demos sketch.png --out sketch.png")[0] == 2
@@ -95,7 +95,8 @@ def test_convert_writes_the_same_mission(democho):
 
 def test_a_converted_mission_is_refused_until_its_compiled_floor_is_added(democho):
     Path("lab.argos").write_text(argos(""))
-    assert "compiled loop functions" in democho("convert lab.argos --out lab.toml")[2]
+    assert "any walls that they add" in democho("convert lab.argos --out lab.toml")[2]
+    assert "may also add walls" in Path("lab.toml").read_text()
     assert "the floor is missing" in democho("check lab.toml --json")[2]
     with Path("lab.toml").open("a") as file:
         file.write('[[patches]]\nshape = "circle"\ncentre = [0, 0]\nradius = 0.3\ncolour = "black"\n')

@@ -1,5 +1,6 @@
 import pytest
 from design_samples import drawn, small
+from input_samples import SQUARE
 
 from democho import InputError
 from democho.inputs.tracks import Tracks
@@ -76,12 +77,45 @@ def test_one_moment_for_each_run_is_taken_as_it_is(read):
     assert ([run.points for run in tracks.runs], tracks.notes) == ([((0, 0), (0.1, 0)), ((0, 0.1),)], [])
 
 
+def stamped(run, start, *seconds):
+    return "".join(f"{run},{start + t},{i},{x},{y}\n" for t in seconds for i, (x, y) in enumerate(swarm(t)))
+
+
+@pytest.mark.parametrize("starts", [(0, 13), (0, 10), (7, 500)])
+@pytest.mark.parametrize("seconds", [range(11), (4, 10)], ids=["whole", "the moments alone"])
+def test_runs_on_one_clock_are_each_judged_from_their_own_start(read, starts, seconds):
+    tracks = read("run,time,id,x,y\n" + "".join(stamped(k, t, *seconds) for k, t in enumerate(starts)), SEQUENCE)
+    assert [(run.time, run.points) for run in tracks.runs] == [(4, swarm(4)), (10, swarm(10))] * 2
+    assert any("clock" in note for note in tracks.notes)
+
+
+def test_a_track_that_begins_late_keeps_its_times(read):
+    assert read("run,time,id,x,y\n" + stamped(1, 0, 8, 9, 10, 11)).runs[0].points == swarm(10)
+
+
+def test_a_run_that_misses_one_of_the_moments_is_named(read):
+    tracks = read("run,time,id,x,y\n" + stamped(1, 0, 4, 10) + stamped(2, 0, 10), SEQUENCE)
+    assert tracks.notes == ["Nothing was tracked at 4 s in run '2', so it is not judged there."]
+
+
+def test_a_reading_off_the_floor_gets_a_note_and_does_not_sink_the_file(read):
+    walled = MISSION.replace(arena={"corners": SQUARE}, walls=[{"centre": (0, 0.5), "size": (1, 0.1)}])
+    tracks = read("run,x,y\n1,1.02,0\n1,0,0.52\n1,0,0\n2,9,9\n2,0,0\n2,0.1,0\n", walled)
+    assert [run.points for run in tracks.runs] == [((0.965, 0), (0, 0.585), (0, 0)), ((0, 0), (0.1, 0))]
+    assert "2 robots were tracked outside the arena or inside a wall (line 2, 3)" in tracks.notes[0]
+    assert "(line 5), and left out" in tracks.notes[1]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         (track("time,id,x,y", "{ms},{i},{x},{y}"), r"tracked.csv: line 152 .*time \(ms\)"),
         (track("time,id,x,y", "{t},{i},{x},{y}") + "10,1,0,0\n", "line 155: robot '1' is listed twice.*`run` column"),
         (track("time,id,x,y", "{t},{i},{x},{y}") + ",1,0,0\n", "line 155 has no time"),
+        ("run,time,id,x,y\n" + stamped(1, 0, 10) + stamped(2, 0, 0, 5, 12), "tracked at 10 s in run '2'"),
+        ("run,x,y\n1,0,0\n2,NaN,NaN\n", "in run '2'"),
+        ("run,time,id,x,y\n" + stamped(1, 8, *range(7)), "stamped 8 to 14 s.*not clear when the run began"),
+        ("run,time,id,x,y\n" + stamped(1, 0, *range(11)) + stamped(1, 15, *range(11)), "several runs"),
         ("time,x,y\n0,0,0\n", "no robot was tracked at 10 s"),
         ("time,x,y\n10,7,0\n", "line 2.*outside the arena"),
     ],
