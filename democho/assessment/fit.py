@@ -16,6 +16,7 @@ from democho.assessment.stretches import LEAST_SHARE, Stretches
 from democho.core.geometry import Points
 from democho.objective.sketch import Alternative, Part, Stage
 from democho.objective.sketch.placing import Pose
+from democho.objective.sketch.points import ROOMY
 from democho_sim import ROBOT_RADIUS
 
 ON_THE_SHAPE = 0.8  # of the swarm, in a hit
@@ -149,11 +150,13 @@ class Target:
 
 
 def _tolerance(part: Part) -> float:
-    if part.depth <= WIDE:
-        return BESIDE
-    if part.colour:
-        return ROBOT_RADIUS  # some of the robot is on the patch
-    return max(BESIDE, LOOSER * part.depth * part.is_gathering)
+    if part.depth > WIDE and part.colour:
+        beside = ROBOT_RADIUS  # some of the robot is on the patch
+    else:
+        beside = max(BESIDE, LOOSER * part.depth * part.is_gathering)
+    # A part too small for its robots is widened until it holds them.
+    lack, edge = max(part.robots * (0.9 * ROOMY) ** 2 - part.region.area, 0), part.region.length
+    return max(beside, (math.sqrt(edge**2 + 4 * math.pi * lack) - edge) / (2 * math.pi))
 
 
 class Standard:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
 from democho.assessment.fit import Fit
 from democho.assessment.sensing import Senses
@@ -142,6 +143,13 @@ def _whereabouts(sketch: Sketch, stage: Stage, runs: list[Run]) -> Iterator[tupl
         yield finding, _gathered_in(floor.difference(fixed.buffer(2 * ROBOT_RADIUS)), sketch, runs)
     around = fixed.buffer(CLOSE).difference(fixed)
     yield f"are just outside it, within {100 * CLOSE:.0f} cm.", _gathered_in(around, sketch, runs)
+    if sketch.mission.robots * np.pi * CLOSE**2 < sketch.ground.floor.area / 2:  # or any robot has company
+        yield "have gathered somewhere else.", [_in_company(run) for run in runs]
+
+
+def _in_company(run: Run) -> NDArray[np.bool_]:
+    """The robots with two others close by that are off the drawing too."""
+    return (cdist(run.positions, run.positions[~run.fit.on]) < CLOSE).sum(1) > 2
 
 
 def _gathered_in(region: shapely.Geometry, sketch: Sketch, runs: list[Run]) -> list[NDArray[np.bool_] | None]:

@@ -10,6 +10,7 @@ from scipy.special import betaincinv
 
 from democho.core.geometry import Points
 from democho.objective.sketch import Part
+from democho.objective.sketch.parts import WIDE
 
 LARGE = 0.7  # metres from end to end, or ten robots; within less, a swarm is simply gathered
 ANCHORS = 32  # from which stretches are measured
@@ -17,6 +18,7 @@ LEAST_SHARE = 0.4  # of its due, that a part or a stretch must hold
 SMALLEST, SMALLEST_BEYOND = 0.125, 0.5  # of the part; a smaller gap does not change what it shows
 # How often robots dropped at random on the part would leave as bare a stretch: anywhere, and at one end of a line.
 BY_LUCK, BY_LUCK_AT_AN_END = 0.015, 0.012
+NEARLY_HALF = 0.43  # of a line; robots at the ends of a missing half stand a little way into it
 END = 0.25  # metres from an anchor, at which a line that goes only one way shows that it ends there
 TIGHTER = 0.25  # of its radius, by which a gathering may draw in
 RIM = 0.25  # metres; on a wide patch robots stop where they enter, and so stand for this much of the floor behind
@@ -46,7 +48,9 @@ class Stretches:
         if not self.large or not len(robots):
             return None
         nearer = np.sort(self._nearer[:, self._part.tree.query(robots)[1]], axis=1)
-        limits = np.where(self._ends[:, None], _limits(len(robots), True), _limits(len(robots), False))
+        limits = np.where(
+            self._ends[:, None], *(_limits(len(robots), end, self._part.is_line) for end in (True, False))
+        )
         excess = nearer - np.maximum(limits, self._smallest)
         if excess.max() <= 0:
             return None
@@ -55,13 +59,13 @@ class Stretches:
 
 
 @cache
-def _limits(robots: int, at_an_end: bool) -> Points:
+def _limits(robots: int, at_an_end: bool, on_a_line: bool) -> Points:
     """The largest share of a part that may hold only 0, 1, 2 and so on of its robots."""
     held = np.arange(robots)
     luck = max(BY_LUCK / robots, BY_LUCK_AT_AN_END * at_an_end)  # each robot has a gap beside it
     unlikely = betaincinv(held + 1, robots - held, 1 - luck / (held + 1) ** 2)
-    if at_an_end and robots >= 4:
-        unlikely[0] = min(unlikely[0], 0.45)  # half a line is not the line, however few the robots
+    if (at_an_end or on_a_line) and robots >= 4:  # half a line is not the line, however few the robots
+        unlikely[0] = min(unlikely[0], NEARLY_HALF)
     return np.maximum(unlikely, held / (LEAST_SHARE * robots))
 
 
@@ -87,7 +91,7 @@ def _is_end(part: Part, way: Points) -> bool:
 
 def _slack(part: Part) -> float:
     """How far from a stretch a robot still counts for it."""
-    rim = min(RIM, max(part.depth - 0.1, 0)) if part.colour else 0
+    rim = min(RIM, max(part.depth - WIDE, 0)) if part.colour else 0
     return max(rim, TIGHTER * part.depth * part.is_gathering)
 
 

@@ -21,6 +21,7 @@ MOST_MARKS = 1500  # that a shape is made from
 MOST_SAMPLES, FINEST = 1500, 0.02
 LONGEST_LINK = 0.3  # of the arena's diameter; marks farther apart are never one line or area
 NEARLY_ALL = 0.9
+WIDE = 0.1  # metres from the edge to the middle of a part, from which it is an area and not a line
 PACKED = 0.2  # metres between robots: about three robots' widths
 
 
@@ -53,6 +54,10 @@ class Part:
     def depth(self) -> float:
         """The radius of the largest disc within it."""
         return float(shapely.maximum_inscribed_circle(self.region, 0.005).length)
+
+    @property
+    def is_line(self) -> bool:
+        return self.depth <= WIDE
 
     @property
     def is_round(self) -> bool:
