@@ -60,13 +60,7 @@ def _temporary_picture() -> Path:
 
 def _draw(mission: "Mission", out: Path) -> None:
     from democho.core.files import replacing
-    from democho.figures import palette
-    from democho.figures.swarms import draw_swarms
+    from democho.figures.swarms import draw_demonstrations
 
-    count, end = len(mission.demonstrations), mission.seconds
-    panels = {
-        f"{number} of {count}: {len(shown.points)} marks at {shown.time or end:g} s": shown.positions
-        for number, shown in enumerate(mission.demonstrations[:MOST_PANELS], 1)
-    }
     with replacing(out) as scratch:
-        draw_swarms(mission, panels, colours=dict.fromkeys(panels, palette.MARK)).savefig(scratch)
+        draw_demonstrations(mission, MOST_PANELS).savefig(scratch)

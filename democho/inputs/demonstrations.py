@@ -10,7 +10,7 @@ from democho.inputs import images
 from democho.inputs.input_file import InputFile
 from democho.inputs.tables import ReadRows, read_table
 from democho.mission import Demonstration, Mission
-from democho.mission.checks import check_demonstrations
+from democho.mission.checks import check_amount, check_demonstrations
 
 ARGOS_SUFFIXES = (".argos", ".xml")
 MISSION_SUFFIXES = (".toml", *ARGOS_SUFFIXES)
@@ -24,7 +24,7 @@ def load_demonstrations(
     rotation: float | None = None,
     read_rows: ReadRows | None = None,
 ) -> tuple[Demonstration, ...]:
-    """From tables, pictures, mission files and folders of them. With a mission, the marks are checked against it.
+    """From tables, pictures, missions, run folders and folders of files. With a mission, they are checked against it.
 
     Pictures need the mission. `rotation` is how far they are turned, in degrees counter-clockwise.
     """
@@ -32,11 +32,8 @@ def load_demonstrations(
     found: list[Demonstration] = []
     for path in [file for name in named for file in _files(Path(name))]:
         found += read_demonstrations(InputFile.open(path), mission, rotation=rotation, read_rows=read_rows)
-        if len(found) > limits.DEMONSTRATIONS or sum(len(d.points) for d in found) > limits.ALL_MARKS:
-            raise InputError(
-                f"{path}: this goes over the limit of {limits.DEMONSTRATIONS:,} demonstrations "
-                f"and {limits.ALL_MARKS:,} marks in all. Use fewer."
-            )
+        with located(str(path)):
+            check_amount(found)
     return tuple(found)
 
 
@@ -81,6 +78,8 @@ def _picture(file: InputFile, mission: Mission | None, rotation: float | None) -
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
+    if all((path / name).is_file() for name in ("run.json", "mission.toml")):  # the folder of a design
+        return [path / "mission.toml"]
     files = [file for file in path.iterdir() if not NOT_DEMONSTRATIONS.fullmatch(file.name)]
     if not files:
         raise InputError(f"{path}: the folder is empty. Put one table or picture in it for each demonstration.")

@@ -11,19 +11,20 @@ from democho.inputs.demonstrations import load_demonstrations
 from democho.inputs.images import check_floor_png, floor_png
 from democho.inputs.input_file import InputFile, follow
 from democho.inputs.profiles import load_profile, named_profile
-from democho.inputs.toml_files import FORMAT, check_keys, parse_versioned, refuse_booleans
+from democho.inputs.toml_files import MISSION_FORMAT, check_keys, parse_versioned, refuse_booleans
 from democho.mission import Demonstration, Mission
 from democho.mission.checks import check_mission
 from democho.mission.noise import profile_name
 from democho_sim import TICKS_PER_SECOND
 
 FLOOR_MISSING = "floor_missing"
+DRAWN, FLAGS = ("points", "strokes", "areas"), ("anywhere", "avoid")
 
 
 def parse_mission(text: str, source: str, folder: Path | None, *, with_demonstrations: bool = True) -> Mission:
     """A checked mission. `source` names the text in messages. With no `folder`, no path in the text is followed."""
     with located(source):
-        document = parse_versioned(text)
+        document = parse_versioned(text, MISSION_FORMAT)
         entries = document.pop("demonstrations", [])
         mission = _setting({"name": Path(source).stem or "mission", **document}, folder)
         check_mission(mission)
@@ -73,21 +74,21 @@ def _demonstrations(entries: object, mission: Mission, folder: Path | None) -> l
 
 
 def _entry(entry: dict[str, Any], mission: Mission, folder: Path | None) -> tuple[Demonstration, ...]:
-    check_keys(entry, ("points", "file", "shipped", "time", "rotation"))
-    if len(entry.keys() & {"points", "file", "shipped"}) != 1:
-        raise InputError("give exactly one of `points`, `file` and `shipped`.")
-    if "points" in entry:
+    check_keys(entry, (*DRAWN, "file", "shipped", "time", "rotation", *FLAGS))
+    if ("file" in entry) + ("shipped" in entry) + any(key in entry for key in DRAWN) != 1:
+        raise InputError("give exactly one of `file`, `shipped` and a drawing (`points`, `strokes` or `areas`).")
+    refuse_booleans({key: value for key, value in entry.items() if key not in FLAGS})
+    if "file" not in entry and "shipped" not in entry:
         return (build(Demonstration, entry),)
     rotation = entry.get("rotation")
     if not isinstance(rotation, int | float | None):
         raise InputError("`rotation` is a number of degrees, such as 90.")
     path = follow(entry["file"], folder) if "file" in entry else shipped.demonstrations_path(entry["shipped"])
     found = load_demonstrations(path, mission, rotation=rotation)
-    if "time" not in entry:
-        return found
-    if any(demonstration.time for demonstration in found):
+    if "time" in entry and any(demonstration.time for demonstration in found):
         raise InputError(f"{path} has times of its own. Remove `time` here, or that column there.")
-    return tuple(build(Demonstration, {"points": d.points, "time": entry["time"]}) for d in found)
+    given = {key: entry[key] for key in ("time", *FLAGS) if key in entry}
+    return tuple(build(Demonstration, dict(demonstration) | given) for demonstration in found)
 
 
 def write_mission(mission: Mission, *, floor_missing: bool = False) -> str:
@@ -95,8 +96,9 @@ def write_mission(mission: Mission, *, floor_missing: bool = False) -> str:
     import tomlkit
 
     fields = mission.model_dump(mode="json", exclude_none=True)
+    fields["demonstrations"] = [d.model_dump(mode="json", exclude_defaults=True) for d in mission.demonstrations]
     fields["noise"] = profile_name(mission.noise) or fields["noise"]
-    document = tomlkit.document().add("format", FORMAT)
+    document = tomlkit.document().add("format", MISSION_FORMAT)
     if floor_missing:
         document.add(tomlkit.comment("The ARGoS file keeps its floor in compiled code. Add it here."))
         document.add(FLOOR_MISSING, True)

@@ -10,7 +10,7 @@ from democho.core.errors import InputError, did_you_mean
 from democho.core.formats import check_format
 from democho.inputs.input_file import InputFile
 
-FORMAT = 1
+MISSION_FORMAT = 2  # 2 added paint, `anywhere` and `avoid`; a file of format 1 means the same in it
 
 
 def toml_text(file: InputFile) -> str:
@@ -20,7 +20,7 @@ def toml_text(file: InputFile) -> str:
         raise InputError(f"{file.name}: a TOML file has to be UTF-8 text. Save it with that encoding.") from None
 
 
-def parse_versioned(text: str) -> dict[str, Any]:
+def parse_versioned(text: str, newest: int = 1) -> dict[str, Any]:
     """The contents of a TOML file of ours, less its `format`."""
     if text.count(",") + text.count("\n") > limits.TOML_VALUES:
         raise InputError(f"the file is over the limit of {limits.TOML_VALUES:,} values and lines.")
@@ -31,8 +31,8 @@ def parse_versioned(text: str) -> dict[str, Any]:
             f'this is not valid TOML: {error}. Put text in straight quotes ("black"), and write decimals as 0.5.'
         ) from None
     if "format" not in document:
-        raise InputError(f"the file does not give its version. Put `format = {FORMAT}` on its first line.")
-    check_format(document.pop("format"), FORMAT)
+        raise InputError(f"the file does not give its version. Put `format = {newest}` on its first line.")
+    check_format(document.pop("format"), newest)
     return document
 
 

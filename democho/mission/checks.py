@@ -8,16 +8,17 @@ import shapely
 from numpy.typing import NDArray
 
 from democho.core import limits
-from democho.core.errors import InputError
+from democho.core.errors import InputError, located
 from democho.mission.model import Demonstration, Mission
-from democho.mission.space import free_space, open_floor, start_space
+from democho.mission.paint import stray_paint
+from democho.mission.sizes import check_paint_sizes, check_sizes
+from democho.mission.space import START_OVERLAP, free_space, open_floor, start_room, start_space
 from democho_sim import ROBOT_RADIUS
 
 OUTSIDE = "is outside the arena"
 IN_A_WALL = "is inside a wall"
 WALLED_OFF = "is walled off from where the robots start"
-START_COVER = 0.5  # discs dropped at random jam once they cover 0.547 of a floor
-START_OVERLAP = 0.001
+SHARE_SLACK = 0.025  # so that thirds may be written 0.33 or 0.34
 
 
 class MarkProblem(NamedTuple):
@@ -64,7 +65,28 @@ def mark_problems(mission: Mission, demonstrations: Sequence[Demonstration] | No
     ]
 
 
+def paint_problem(demonstration: Demonstration, mission: Mission) -> tuple[int, str] | None:
+    """The first fault of its strokes and areas: the index of one that is concerned, and a sentence."""
+    paint, strokes = demonstration.paint, len(demonstration.strokes)
+    for index in stray_paint(demonstration, mission):
+        name = f"stroke {index + 1}" if index < strokes else f"area {index - strokes + 1}"
+        return index, f"{name} is outside the arena, in a wall or walled off from the start. Paint on the open floor."
+    shares = {index: item.share for index, item in enumerate(paint) if item.share}
+    if not shares:
+        return None
+    total, last = sum(shares.values()), max(shares)
+    adding = f"the shares add up to {total:.0%}"
+    if total > 1 + SHARE_SLACK:
+        return last, f"{adding} of the swarm. Make them add up to 100% at most."
+    if len(shares) < len(paint) and total > 1 - 1e-9:
+        return last, f"{adding}, which leaves no robot for the other paint. Lower them, or remove that paint."
+    if len(shares) == len(paint) and total + len(demonstration.points) / mission.robots < 1 - SHARE_SLACK:
+        return last, f"{adding}, and no paint takes the other robots. Raise them, or leave some paint without a share."
+    return None
+
+
 def check_mission(mission: Mission) -> None:
+    check_sizes(mission)
     _check_floor(mission)
     if mission.fixed_starts:
         _check_fixed_starts(mission)
@@ -75,24 +97,36 @@ def check_mission(mission: Mission) -> None:
 
 
 def check_demonstrations(mission: Mission, demonstrations: Sequence[Demonstration]) -> None:
-    marks = sum(len(demonstration.points) for demonstration in demonstrations)
-    if len(demonstrations) > limits.DEMONSTRATIONS or marks > limits.ALL_MARKS:
-        raise InputError(
-            f"there are {len(demonstrations):,} demonstrations with {marks:,} marks, and the limits are "
-            f"{limits.DEMONSTRATIONS:,} and {limits.ALL_MARKS:,}. Use fewer."
-        )
+    check_amount(demonstrations)
     for number, demonstration in enumerate(demonstrations, 1):
         if demonstration.time and demonstration.time > mission.seconds:
             raise InputError(
                 f"demonstration {number} is at {demonstration.time:g} s, after the mission ends at "
                 f"{mission.seconds:g} s. Make it earlier, or the mission longer."
             )
+        with located(f"demonstration {number}"):
+            check_paint_sizes(demonstration, mission)
+            if fault := paint_problem(demonstration, mission):
+                raise InputError(fault[1])
     if problems := mark_problems(mission, demonstrations):
         more = f"; and {len(problems) - 3} more" if len(problems) > 3 else ""
         remedy = "Open a way wider than a robot (0.07 m), or move the marks or the start."
         if problems[0].reason != WALLED_OFF:
             remedy = "Put the centre of every mark on the open floor."
         raise InputError(f"{'; '.join(map(str, problems[:3]))}{more}. {remedy}")
+
+
+def check_amount(demonstrations: Sequence[Demonstration]) -> None:
+    marks = sum(len(shown.points) for shown in demonstrations)
+    if len(demonstrations) > limits.DEMONSTRATIONS or marks > limits.ALL_MARKS:
+        raise InputError(
+            f"there are {len(demonstrations):,} demonstrations with {marks:,} marks, and the limits are "
+            f"{limits.DEMONSTRATIONS:,} and {limits.ALL_MARKS:,}. Use fewer."
+        )
+    lines = [stroke.points for shown in demonstrations for stroke in shown.strokes]
+    rings = [ring for shown in demonstrations for area in shown.areas for ring in (area.corners, *area.holes)]
+    if (points := sum(map(len, lines + rings))) > limits.PAINT_POINTS:
+        raise InputError(f"the paint has {points:,} points, and the limit is {limits.PAINT_POINTS:,}. Use fewer.")
 
 
 def _check_floor(mission: Mission) -> None:
@@ -108,11 +142,9 @@ def _check_floor(mission: Mission) -> None:
 
 
 def _check_start_space(mission: Mission) -> None:
-    space = start_space(mission)
-    if not space.area:
+    if not start_space(mission).area:
         raise InputError("no start region has room for a robot inside the arena and clear of the walls. Move it.")
-    room = max(int(START_COVER * space.buffer(ROBOT_RADIUS).area / (np.pi * ROBOT_RADIUS**2)), 1)
-    if mission.robots > room:
+    if mission.robots > (room := start_room(mission)):
         where = "start region" if mission.start_regions else "arena"
         raise InputError(
             f"{mission.robots} robots do not fit in the {where}, which has room to place {room} at random. "

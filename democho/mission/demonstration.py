@@ -1,5 +1,6 @@
 """What was drawn: single marks, strokes and areas."""
 
+from functools import lru_cache
 from typing import Annotated, Self
 
 import numpy as np
@@ -9,9 +10,11 @@ from pydantic import Field, model_validator
 
 from democho.core import limits
 from democho.core.record import Record
-from democho.mission.shapes import Outline, Point, Polygon
+from democho.mission.shapes import Outline, Point
+from democho_sim import ROBOT_RADIUS
 
 Share = Annotated[float, Field(gt=0, le=1)]  # of the swarm
+SEGMENTS_AT_A_TIME = 32  # a scribble that keeps crossing itself takes many seconds to widen in one piece
 
 
 class Stroke(Record):
@@ -23,8 +26,14 @@ class Stroke(Record):
 
     @property
     def geometry(self) -> shapely.Geometry:
-        line = shapely.LineString(self.points) if len(self.points) > 1 else shapely.Point(self.points[0])
-        return line.buffer(self.width / 2, quad_segs=6) if self.width else line
+        if self.width:
+            return shapely.from_wkb(_widened(self.points, self.width / 2))
+        return shapely.LineString(self.points) if len(set(self.points)) > 1 else shapely.Point(self.points[0])
+
+    @property
+    def footprint(self) -> shapely.Geometry:
+        """Its geometry, at least as wide as a robot."""
+        return shapely.from_wkb(_widened(self.points, max(self.width / 2, ROBOT_RADIUS)))
 
 
 class Area(Record):
@@ -34,7 +43,31 @@ class Area(Record):
 
     @property
     def geometry(self) -> shapely.Geometry:
-        return Polygon(corners=self.corners, holes=self.holes).geometry
+        return shapely.Polygon(self.corners).difference(shapely.union_all([shapely.Polygon(h) for h in self.holes]))
+
+    @property
+    def footprint(self) -> shapely.Geometry:
+        """Its geometry, with whatever is thinner than a robot widened to about that."""
+        return shapely.from_wkb(_thickened(self))
+
+
+@lru_cache(maxsize=4 * limits.PAINT)
+def _widened(points: tuple[Point, ...], radius: float) -> bytes:
+    """As WKB, since threads must not share a geometry that callers may prepare."""
+    line = (*points, points[-1])
+    starts = range(0, len(points), SEGMENTS_AT_A_TIME)
+    pieces = [shapely.LineString(line[start : start + SEGMENTS_AT_A_TIME + 1]) for start in starts]
+    return shapely.union_all(shapely.buffer(pieces, radius, quad_segs=6)).wkb
+
+
+@lru_cache(maxsize=4 * limits.PAINT)
+def _thickened(area: Area) -> bytes:
+    whole = area.geometry
+    # The extra tenth keeps rounding from leaving slivers along the edge.
+    roomy = whole.buffer(-ROBOT_RADIUS, join_style="mitre").buffer(1.1 * ROBOT_RADIUS, join_style="mitre")
+    thin = [p for p in shapely.get_parts(whole - roomy) if p.area and (roomy.is_empty or p.length > 6 * ROBOT_RADIUS)]
+    widened = [piece.buffer(max(ROBOT_RADIUS - piece.area / piece.length, 0), quad_segs=6) for piece in thin]
+    return shapely.union_all([whole, *widened]).wkb
 
 
 class Demonstration(Record):
@@ -44,8 +77,8 @@ class Demonstration(Record):
     """
 
     points: tuple[Point, ...] = Field(default=(), max_length=limits.MARKS, fail_fast=True)
-    strokes: tuple[Stroke, ...] = ()
-    areas: tuple[Area, ...] = ()
+    strokes: tuple[Stroke, ...] = Field(default=(), max_length=limits.PAINT, fail_fast=True)
+    areas: tuple[Area, ...] = Field(default=(), max_length=limits.PAINT, fail_fast=True)
     time: float | None = Field(default=None, gt=0)  # seconds; the end if absent
     anywhere: bool = False  # the shape matters, and its place does not
     avoid: bool = False  # it shows what the swarm should not do
@@ -55,6 +88,10 @@ class Demonstration(Record):
         if not (self.points or self.strokes or self.areas):
             raise ValueError("give at least one point, stroke or area")
         return self
+
+    @property
+    def paint(self) -> tuple[Stroke | Area, ...]:
+        return (*self.strokes, *self.areas)
 
     @property
     def positions(self) -> NDArray[np.float64]:

@@ -1,5 +1,8 @@
 """Turn a painted region or a stroke into marks."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +16,14 @@ from democho_sim import ROBOT_RADIUS
 SPACING = 2 * ROBOT_RADIUS + 0.002  # with a margin that survives rounding to the millimetre
 THINNEST = 0.002  # the half width that a bare line is given
 SAMPLES_PER_MARK = 30
+LEAST_SAMPLES = 2000
 Points = NDArray[np.float64]
+
+
+class Filling(NamedTuple):
+    region: shapely.Geometry
+    robots: int
+    drawn: Sequence[shapely.Geometry] = ()  # what the region was widened from: marks stand on it where they can
 
 
 def fill_region(
@@ -24,20 +34,32 @@ def fill_region(
     Robots could stand on them: they are clear of the walls, of each other and of the points in `avoid`. Marks spill
     over the edge of a region too small to hold them. Another seed gives another arrangement.
     """
-    if count < 1:
+    return fill_regions(mission, [Filling(region, count)], seed=seed, avoid=avoid)
+
+
+def fill_regions(mission: Mission, fillings: Sequence[Filling], *, seed: int = 0, avoid: ArrayLike = ()) -> Points:
+    """As `fill_region`, for several at once. The marks are in the order of their regions."""
+    fillings = [filling for filling in fillings if filling.robots > 0]
+    if not fillings:
         return np.empty((0, 2))
     rng = np.random.default_rng(seed)
     free = free_space(mission).buffer(-0.001)
-    taken = np.reshape(np.asarray(avoid, float), (-1, 2))
-    room = _room(shapely.make_valid(region), free, count)
-    if len(taken):
-        near = shapely.union_all(shapely.buffer(shapely.points(taken), SPACING, quad_segs=8))
-        free, left = free.difference(near), room.difference(near)
-        if free.is_empty:
-            raise _no_room(count)
-        room = left if left.area else room
-    samples = _scatter(room, max(SAMPLES_PER_MARK * count, 2000), rng)
-    return _separate(_spread(samples, count), free, rng).round(4)
+    near = shapely.union_all(shapely.buffer(shapely.points(np.reshape(avoid, (-1, 2))), SPACING, quad_segs=8))
+    marks = []
+    for region, count, drawn in fillings:
+        room = _room(shapely.make_valid(region), free, count)
+        if not near.is_empty and (left := room.difference(near)).area:
+            room = left
+        spread = _spread(_scatter(room, max(SAMPLES_PER_MARK * count, LEAST_SAMPLES // len(fillings)), rng), count)
+        marks.append(_onto(drawn, spread) if drawn and region.area > count * SPACING**2 else spread)
+    if not near.is_empty and (free := free.difference(near)).is_empty:
+        raise _no_room(sum(map(len, marks)))
+    return _separate(np.concatenate(marks), free, rng).round(4)
+
+
+def _onto(drawn: Sequence[shapely.Geometry], marks: Points) -> Points:
+    places, shapes = shapely.points(marks), shapely.STRtree(drawn)
+    return shapely.get_coordinates(shapely.shortest_line(shapes.geometries[shapes.nearest(places)], places))[::2]
 
 
 def _room(region: shapely.Geometry, free: shapely.Geometry, count: int) -> shapely.Geometry:

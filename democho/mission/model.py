@@ -128,6 +128,11 @@ class Mission(Record):
     def ticks(self) -> int:
         return round(self.seconds * TICKS_PER_SECOND)
 
+    @property
+    def followed(self) -> tuple[Demonstration, ...]:
+        """The demonstrations that show what to do, and not what to avoid."""
+        return tuple(shown for shown in self.demonstrations if not shown.avoid)
+
     def replace(self, **changes: Any) -> Self:
         """A checked copy with some fields changed."""
         return type(self)(**{**dict(self), **changes})

@@ -15,7 +15,7 @@ from democho.inputs import InputFile, read_mission
 from democho.inputs.images import check_floor_png
 from democho.inputs.mission_file import write_mission
 from democho.inputs.profiles import named_profile
-from democho.inputs.toml_files import parse_versioned, toml_text
+from democho.inputs.toml_files import MISSION_FORMAT, parse_versioned, toml_text
 from democho.mission import Mission
 from democho.studio.workspace import Workspace
 
@@ -91,7 +91,7 @@ def _revision(content: bytes) -> str:
 def _read_unfinished(file: InputFile) -> Mission:
     """A drawing may be saved with a robot still in a wall, and has to reopen so that it can be put right."""
     with suppress(InputError):
-        document = parse_versioned(toml_text(file))
+        document = parse_versioned(toml_text(file), MISSION_FORMAT)
         if isinstance(document.get("noise"), str):
             document["noise"] = named_profile(document["noise"])
         mission = build(Mission, {"name": Path(file.name).stem, **document})

@@ -7,7 +7,7 @@ from democho.core.errors import InputError
 from democho.core.validation import build
 from democho.inputs import MISSION_SUFFIXES, InputFile, images, read_controller, read_demonstrations, read_mission
 from democho.inputs.profiles import read_profile
-from democho.inputs.toml_files import parse_versioned, toml_text
+from democho.inputs.toml_files import MISSION_FORMAT, parse_versioned, toml_text
 from democho.mission import FloorImage, Mission, Noise
 from democho.mission.checks import check_mission
 from democho.studio.previews import preview
@@ -27,7 +27,7 @@ def understand(file: InputFile, mission: Mission, rotation: float | None) -> dic
 
 def _is_profile(file: InputFile) -> bool:
     with suppress(InputError):
-        keys = parse_versioned(toml_text(file)).keys()
+        keys = parse_versioned(toml_text(file), MISSION_FORMAT).keys()
         return keys == {"noise"} or not keys.isdisjoint(Noise.model_fields)
     return False
 

@@ -93,8 +93,8 @@ def test_a_misspelt_name_gets_a_suggestion():
 
 
 def test_a_later_format_is_refused():
-    with pytest.raises(InputError, match=r"format 2.*Upgrade"):
-        parse_mission("format = 2", "lab.toml", None)
+    with pytest.raises(InputError, match=r"format 3.*Upgrade"):
+        parse_mission("format = 3", "lab.toml", None)
 
 
 REFUSED = [
