@@ -49,10 +49,6 @@ class Learner(Apprenticeship):
         """All that is learned, before anything is."""
         raise NotImplementedError
 
-    def renewed(self, learned: Array) -> Array:
-        """What the next iteration starts from."""
-        return learned
-
     def policy(self, learned: Array) -> Policy:
         raise NotImplementedError
 
@@ -75,7 +71,6 @@ class Learner(Apprenticeship):
                 self._check(seeds)
             self.refit(np.concatenate([measurements for _, measurements in self._checked[:LEADERS_IN_A_FIT]]))
             self._rank()
-            self._learned = self.renewed(self._learned)
         yield self.progress("Done")
 
     def _reward(self) -> Reward:
@@ -133,15 +128,11 @@ def _between(first: float, last: float, spent: float) -> float:
 
 
 class QLearning(Learner):
-    ON_POLICY, PERIOD, DISCOUNT = False, 30, 0.9
-    OPTIMISM = 0.3  # added to every value when the reward changes, so that neglected behaviours are tried in earnest
-    RATES, EPSILONS = (1.5e-3, 2e-4), (0.25, 0.02)  # at the start of the budget, and at its end
+    ON_POLICY, PERIOD, DISCOUNT = False, 30, 0.8
+    RATES, EPSILONS = (5e-3, 5e-4), (0.25, 0.02)  # at the start of the budget, and at its end
 
     def initial(self) -> Array:
         return np.zeros((SITUATIONS, len(REPERTOIRE)), np.float32)
-
-    def renewed(self, learned: Array) -> Array:
-        return learned + np.float32(self.OPTIMISM)
 
     def policy(self, learned: Array) -> Policy:
         return TablePolicy(period=self.PERIOD, weights=as_rows(learned))

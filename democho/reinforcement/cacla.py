@@ -46,7 +46,8 @@ def learner(
     """A function that runs a batch until a tick, and improves the actor's and the critic's weights in place."""
     count, (actor, critic) = len(agents.seen), map(in_lanes, weights)
     state = tuple(array.reshape(-1).view(np.uint8) for array in (*state_of(agents), *reward_tracker.state_of(tracker)))
-    before, explored, baselines = (np.zeros(shape, np.float32) for shape in ((count, PERCEPTS), (count, 2), count))
+    before, explored = (np.zeros((count, width), np.float32) for width in (PERCEPTS, 2))
+    baselines = np.zeros(count)  # as precise as what they are compared with, so that a tie is no gain
     model = ActorCritic(
         actor, critic, before, explored, baselines, np.zeros(1, int), state, tuple(map(np.empty_like, state))
     )
