@@ -23,7 +23,6 @@ ON_THE_SHAPE = 0.8  # of the swarm, in a hit
 STRICTEST = 0.95  # the same, for a shape so large that scattered robots would often pass
 BY_LUCK = 0.01  # how often they may
 BESIDE = 0.05  # metres from a part, within which a robot's centre is on it
-WIDE = 0.1  # metres from the edge to the middle of a part, from which it is an area and not a line
 CROWD = 8  # robots at a patch's edge, of which some would have their centres on it
 LOOSER = 0.25  # how much wider than drawn a gathering may be, where no patch gives it an edge
 # A part's count may be off by a quarter, or as far as robots that choose at random often are; never by over a fifth
@@ -110,7 +109,7 @@ class Target:
             if members[k].any() and (stretch := self._stretches[k].bare(pose.undo(swarm[members[k]]))) is not None:
                 bare[k] = pose.apply(stretch)
         merged = self.alternative.free and self._merged([swarm[own] for own in members])
-        return Fit(self, poses, members.any(0), members.sum(1), *self._unfair(members), bare, merged)
+        return Fit(self, poses, members.sum(0) > 0, members.sum(1), *self._unfair(members), bare, merged)
 
     def _poses(self, swarm: Points) -> list[Pose]:
         return self.alternative.placer.poses(swarm) if self.alternative.free else [Pose()] * len(self._parts)
@@ -125,7 +124,7 @@ class Target:
                 near[k] &= shapely.contains_xy(self._colours[part.colour], *swarm.T)
                 inside[k] &= near[k]
             if (
-                part.depth > WIDE
+                not part.is_line
                 and near[k].sum() >= min(CROWD, max(3, self.robots / 2))
                 and inside[k].sum() < near[k].sum() / 4
             ):
@@ -150,10 +149,9 @@ class Target:
 
 
 def _tolerance(part: Part) -> float:
-    if part.depth > WIDE and part.colour:
+    beside = max(BESIDE, LOOSER * part.depth * part.is_gathering)
+    if part.colour and not part.is_line:
         beside = ROBOT_RADIUS  # some of the robot is on the patch
-    else:
-        beside = max(BESIDE, LOOSER * part.depth * part.is_gathering)
     # A part too small for its robots is widened until it holds them.
     lack, edge = max(part.robots * (0.9 * ROOMY) ** 2 - part.region.area, 0), part.region.length
     return max(beside, (math.sqrt(edge**2 + 4 * math.pi * lack) - edge) / (2 * math.pi))

@@ -99,7 +99,7 @@ def _why_off(sketch: Sketch, stage: Stage, runs: list[Run]) -> Reason:
         return None
 
     if lost >= EXPLAINS * off:
-        return told(lost, "were not tracked. A robot that was not seen does not count as being on it.")
+        return told(float(lost), "were not tracked. A robot that was not seen does not count as being on it.")
     if found := first(_hindrances(sketch, stage, runs)):
         return found
     if lack := Senses(sketch).lack(stage):

@@ -94,7 +94,8 @@ def _of_positions(
 def _starts(mission: Mission, files: list[Source], rotation: float | None) -> dict[bytes, Points]:
     """Where whole tracks begin, by the positions that they have at each demonstrated time."""
     first = Demonstration(points=((0, 0),), time=START)
-    found, start, time = {}, None, 0.0
+    found: dict[bytes, Points] = {}
+    start, time = None, 0.0
     with suppress(InputError, ValueError):  # the verdict stands without this evidence
         from_start = mission.replace(demonstrations=(first, *mission.demonstrations))
         for frame in Tracks(files, from_start, rotation=rotation).runs:

@@ -8,7 +8,6 @@ from democho.mission.shapes import Colour
 from democho.objective.sketch import Part
 
 MARGIN = 0.015  # metres; it makes the band under a line of marks 10 cm wide, as robots stop near a patch's edge
-NARROW = 0.1  # metres from a part's edge to its middle
 SMOOTHING = 0.004
 ROUND = 0.9  # share of its bounding circle that a shape fills, from which it is laid as that circle
 LIGHT_SETBACK = 0.12
@@ -16,9 +15,7 @@ LIGHT_SETBACK = 0.12
 
 def outline_of(parts: list[Part]) -> shapely.Geometry:
     """Paint is laid as it was painted, which is nowhere narrower than a robot."""
-    return shapely.union_all(
-        [part.region.buffer(MARGIN * (not part.painted and part.depth < NARROW)) for part in parts]
-    )
+    return shapely.union_all([part.region.buffer(MARGIN * (part.is_line and not part.painted)) for part in parts])
 
 
 def patches_over(shape: shapely.Geometry, colour: Colour) -> list[Patch]:

@@ -86,7 +86,7 @@ def sort_into_alternatives(drawings: list[Alternative]) -> list[Alternative]:
 
 
 def _sorted(left: list[Alternative], alike: Callable[[Alternative, Alternative], bool]) -> list[list[Alternative]]:
-    found = []
+    found: list[list[Alternative]] = []
     while left and len(found) < 2 * MOST_ALTERNATIVES:
         found.append([left[0], *(other for other in left[1:] if alike(left[0], other))])
         left = [other for other in left if other not in found[-1]]

@@ -77,7 +77,7 @@ def parts_of(demonstration: Demonstration, mission: Mission, ground: Ground) -> 
         if region.area:
             colour = ground.colour_under(Part(region, robots, None).samples)
             parts.append(Part(region, robots, colour, painted=True))
-    marks = demonstration.positions
+    marks: Points = demonstration.positions
     if len(marks):
         robots = max(mission.robots - sum(part.robots for part in parts), 0)
         marks = representatives(marks, MOST_MARKS) if len(marks) > MOST_MARKS else marks

@@ -94,7 +94,7 @@ def _clusters(swarm: Points, dues: Points) -> list[Points]:
 
 def _fitted(part: Part, robots: Complex) -> Pose:
     """By trimmed iterative closest points, from several turns."""
-    samples, kept = _complex(part.samples), max(1, int(KEPT * len(robots) + 0.2))
+    samples, kept = _complex(part.samples), max(min(3, len(robots)), round(KEPT * len(robots)))
     centre = robots.mean()
     if part.is_round:
         for _ in range(4):
