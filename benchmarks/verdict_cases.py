@@ -14,7 +14,7 @@ from democho.mission.space import free_space
 
 SIZES = (5, 8, 12, 20, 20, 30, 50, 100, 200)
 HITS = ("even", "jittered", "random", "stragglers")
-MISSES = ("near miss", "part missing", "wrong shares", "scatter", "half astray", "huddle")
+MISSES = ("near miss", "part missing", "wrong shares", "scatter", "many astray", "huddle")
 
 
 def arc(radius: float, start: float, end: float, x: float = 0, y: float = 0) -> list[tuple[float, float]]:
@@ -145,7 +145,7 @@ class Scene:
             return self.dropped(beside.intersection(free_space(self.empty)), self.robots)
         if kind == "scatter":
             return self.dropped(free_space(self.empty), self.robots)
-        if kind == "half astray":
+        if kind == "many astray":
             return self.astray(self.hit("even"), round(0.4 * self.robots))
         if kind == "huddle":  # in the middle of a line or of several parts
             return None if not several and self.parts[0].area else self.even([disc(0, 0, 0.15)], [self.robots])
