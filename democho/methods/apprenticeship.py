@@ -8,9 +8,9 @@ from democho.methods.evaluator import Evaluator, Measurements, Metric
 from democho.methods.method import Method
 from democho.methods.records import Settings
 from democho.objective.landmarks import Landmarks
-from democho.objective.learning import Apprentice
+from democho.objective.learning import Apprentice, Fit
 from democho.objective.scoring import Gaps, Table
-from democho.objective.terms import LearnedObjective
+from democho.objective.terms import Goal, LearnedObjective
 from democho.optimisers import Trial
 from democho.optimisers.interface import search_seeds
 
@@ -33,6 +33,7 @@ class Apprenticeship(Method):
             None if settings.given_objective else Apprentice(self.objective, evaluator.sketches, self.gaps)
         )
         self._by_chance: list[Table] = []
+        self._found: list[Measurements] = []
 
     def score(self, measurements: Measurements) -> Table:
         """The mean over the missions, whose scores all run from 0 down to about −1."""
@@ -46,18 +47,28 @@ class Apprenticeship(Method):
             trials = [Trial(self.space.sample(self.random), seed) for seed in seeds]
             measurements = self.evaluator.measure(trials, *self.metrics)
             self._by_chance = self._by_mission(measurements)
-            self._fit(measurements, [self._by_chance])
+            self._adopt(self._apprentice.fit([self._by_chance]), measurements)
 
-    def refit(self, best: Measurements) -> None:
-        """Against episodes of the best controllers so far."""
-        if self._apprentice:
-            best = best[:: -(-len(best) // SAMPLE)]
-            self._fit(best, [self._by_chance, self._by_mission(best)])
+    def refit(self, best: Measurements, least_change: float = 0) -> bool:
+        """Against episodes of the best controllers, now and at every earlier fit. Says whether the weights changed.
 
-    def _fit(self, latest: Measurements, samples: Sequence[Sequence[Table]]) -> None:
-        assert self._apprentice
-        self.objective, margin = self._apprentice.fit(samples)
-        self.note(margin, float(np.linalg.norm(latest.mean(0))))
+        They stay as they are unless the fit moves more than `least_change` of a goal's weight.
+        """
+        if not self._apprentice:
+            return False
+        self._found.append(best[np.linspace(0, len(best) - 1, SAMPLE).astype(int)])
+        fit = self._apprentice.fit([self._by_chance, self._by_mission(np.concatenate(self._found))])
+        if changed := max(map(_moved, fit.objective.goals, self.objective.goals)) >= least_change:
+            self._adopt(fit, best)
+        return changed
+
+    def _adopt(self, fit: Fit, latest: Measurements) -> None:
+        self.objective = fit.objective
+        self.note(fit.margin, float(np.linalg.norm(latest.mean(0))))
 
     def _by_mission(self, measurements: Measurements) -> list[Table]:
         return np.split(measurements, np.cumsum([gaps.width for gaps in self.gaps])[:-1], axis=1)
+
+
+def _moved(new: Goal, old: Goal) -> float:
+    return sum(abs(a.under - b.under) + abs(a.over - b.over) for a, b in zip(new.terms, old.terms, strict=True)) / 2

@@ -15,10 +15,13 @@ from democho.methods.records import Progress
 from democho.methods.simplify import simplify
 from democho.optimisers.kinds import kind_of
 
-ITERATIONS = 1  # rounds that a new fit follows; the repertoire's best are so good that more hardly move the weights
+ITERATIONS = 1  # rounds that a new fit always follows
+# A later round is followed by one if that moves this share of the weight, until so many rounds have passed.
+LEAST_CHANGE, MOST_ITERATIONS = 0.05, 6
 ROUNDS_IN_A_BUDGET = 18  # so a larger budget buys longer rounds, and with them more patience
 LEAST_ROUND = 600  # trials, below which a round gets too few generations to gain anything
-LEAST_GAIN = 0.004  # of the score, for another round: about a tenth of a robot in twenty
+# The search ends when so many rounds together have gained less than this score: about a sixth of a robot in twenty.
+PATIENCE, LEAST_GAIN = 2, 0.006
 SCREENING = 0.2  # the most of a budget that the repertoire takes
 FINAL, SIMPLIFYING = 0.2, 0.3  # of a round's trials
 FINALISTS = 9
@@ -45,20 +48,26 @@ class Democho(Apprenticeship):
         known = [*self.start, *self.known_machines(), *drawn][: int(SCREENING * self.left / RUNGS)]
         self._halve(known, RUNGS * len(known))
         self._refit()
-        for number in count(1):
-            before = self.best
-            yield from self._search(
-                "Learning what matters" if number <= iterations else "Improving", min(size, self.left - reserve)
-            )
-            if number <= iterations:
-                self._refit()
-            elif self.has_stalled(before) or self.left - reserve < kind_of(self.settings.optimizer).least_budget:
-                break
+        yield from self._rounds(size, reserve, iterations)
         yield self.progress("Choosing the best")
         self._halve([*self.start, *self.leaders(FINALISTS)], int(FINAL * size))
         yield self.progress("Simplifying")
         self.best = simplify(self.best, min(self.left, int(SIMPLIFYING * size)), self._evaluate, self.settings.depth)
         yield self.progress("Done")
+
+    def _rounds(self, size: int, reserve: int, iterations: int) -> Iterator[Progress]:
+        """The last one is never followed by a new fit, so that it maximises the objective that is kept."""
+        leaders = [self.best]
+        for number in count(1):
+            stage = "Learning what matters" if number <= iterations else "Improving"
+            yield from self._search(stage, min(size, self.left - reserve))
+            if number <= iterations:
+                self._refit()
+            elif self.left - reserve < kind_of(self.settings.optimizer).least_budget:
+                return
+            elif not (number <= MOST_ITERATIONS and self._refit(LEAST_CHANGE)) and self.has_stalled(leaders[-PATIENCE]):
+                return
+            leaders.append(self.best)
 
     def known_machines(self) -> Sequence[StateMachine]:
         return repertoire.variants(self.space)
@@ -87,9 +96,10 @@ class Democho(Apprenticeship):
             alive = self._archive.ranked(alive, self.score)[: math.ceil(KEPT * len(alive))]
         self.best = alive[0]
 
-    def _refit(self) -> None:
-        self.refit(np.concatenate(list(map(self._archive.of, self.leaders(LEADERS_IN_A_FIT)))))
+    def _refit(self, least_change: float = 0) -> bool:
+        changed = self.refit(np.concatenate(list(map(self._archive.of, self.leaders(LEADERS_IN_A_FIT)))), least_change)
         self.best = self.leaders(1)[0]
+        return changed
 
     def _evaluate(self, controllers: Sequence[StateMachine], seeds: int) -> Measurements:
         trials = self.trials(controllers, seeds)

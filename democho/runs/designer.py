@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from democho.assessment import Judge
-from democho.controller import Controller
+from democho.controller import Controller, StateMachine
 from democho.controller.describe import describe
 from democho.hooks import NO_HOOKS, Hooks
 from democho.methods.evaluator import Evaluator, MeasurementLog, Stopped
@@ -101,6 +101,9 @@ class Designer:
             mission=mission.name,
             verdict=assessment.verdict,
             controller=controller.fsm_config,
+            extended_controller=str(controller)
+            if isinstance(controller, StateMachine) and not controller.fsm_config
+            else None,
             description=describe(controller, mission),
             assessment=assessment,
             implied_sketch=implied,

@@ -109,7 +109,7 @@ class Run:
         """Another version's journal cannot be replayed, so its best controller is what carries over."""
         if best := self.controller:
             out.adopt({best.file_name: f"{best}\n"})
-            if best.fsm_config:
+            if isinstance(best, StateMachine):
                 self.settings = self.settings.model_copy(update={"start": as_start(best, self.settings)})
         renewed = {"settings": self.settings, "versions": versions(self.settings.device)}
         self.plan = Plan.model_validate({name: value for name, value in self.plan if name != "format"} | renewed)
@@ -147,7 +147,11 @@ class Run:
 
     def designed_controller(self, result: Result) -> Controller:
         """The one that the result is about, although controller.fsm may have been edited since."""
-        return Controller.parse(result.controller) if result.controller else load_controller(self.folder)
+        return (
+            Controller.parse(text)
+            if (text := result.controller or result.extended_controller)
+            else load_controller(self.folder)
+        )
 
     def fresh_runs(self) -> tuple[Points, Replay]:
         """What the report shows: positions of shape (runs, stages, robots, 2), and the first run in full."""

@@ -54,4 +54,4 @@ class Journal:
 
 def _checksum(trials: Sequence[Trial], data: bytes) -> int:
     seeds = np.array([trial.seed for trial in trials], "<u4").tobytes()
-    return zlib.crc32(f"{trials[0].controller.fsm_config} {trials[-1].controller.fsm_config}".encode() + seeds + data)
+    return zlib.crc32(f"{trials[0].controller} {trials[-1].controller}".encode() + seeds + data)

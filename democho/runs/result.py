@@ -34,7 +34,8 @@ class Result(Record):
     format: Literal[1, 2] = 2
     mission: str
     verdict: Verdict | None
-    controller: str | None  # the fsm-config string; a learned policy has none
+    controller: str | None  # the fsm-config string, if stock AutoMoDe can run it
+    extended_controller: str | None = None  # in its place, the text of a machine with extended modules
     description: tuple[str, ...]  # the controller in plain sentences
     assessment: Assessment
     implied_sketch: bool = False  # nothing was drawn, so the verdict is against what the objective's targets imply
