@@ -7,15 +7,17 @@ UNHEARD = 10.0  # metres to the nearest peer before any message
 LIGHT_SMOOTHING = 0.3  # a new reading's share of the brightness: it cuts the noise by over half, and lags 2 ticks
 OBSTACLE = 0.15  # a proximity reading of something about 3.5 cm away, and three times what standard noise gives
 
-# Following an edge.
+# Following an edge. All but the first were fitted to three drawings, painted as white seats on a black line.
 PAINT_MARGIN = 0.25  # a reading this near to black or white is that colour: halfway to grey, so noise cannot mislead
-ARC = 0.3  # the inner wheel off the paint: a circle of 5 cm radius, which rounds the end of a narrow band
-VEER = 0.65  # the inner wheel with one of the three readings on the paint
-TIGHTENING = 0.5  # what the inner wheel loses in each tick with all three on it
-BLOCKED = 0.25  # a proximity reading ahead at which it turns away, in time not to touch and so go blind
-SEARCH_TICKS = 50  # off the edge before it gives up: enough for a full circle, or to pass round a robot
-SPIN_TICKS = 16  # on the paint before it gives up: a full turn
-SEARCH_TURN = 10  # exploration's `rwm` once it has given up: up to two thirds of a turn
+ARC = 0.4  # the inner wheel off the paint: a circle of 6 cm radius, which rounds the end of a narrow line
+HUG = 0.85  # the inner wheel beside an obstacle, so as to stay by it
+BLOCKED, BLOCKED_ASLANT = 0.27, 0.54  # proximity readings at which it turns away, in time not to touch and go blind
+ABREAST = 0.43  # a proximity reading on the left at which it stops turning in
+TOUCHING = 0.13  # metres: with a peer this near, an obstacle is taken for a robot
+SEARCH_TICKS = 35  # off the edge before it gives up: most of a circle
+SPIN_TICKS = 14  # on the paint before it gives up: a full turn
+# Once it has given up, it turns from a wall for 4 to 6 ticks. After less it would keep to the wall.
+SEARCH_TURN, LEAST_TURN = 4, 3
 
 # Circling a light.
 RADIAL_GAIN = 12.0  # at 8% off its brightness, it heads 45° inwards or outwards

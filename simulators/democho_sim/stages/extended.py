@@ -22,6 +22,7 @@ from democho_sim.vectors.primitives import (
     gather,
     in_memory,
     inverse,
+    least,
     most,
     real,
     sqrt,
@@ -75,24 +76,36 @@ def _set_wheels(robot: Rows, chosen: Mask, left: Real, right: Real) -> None:
 
 @stage
 def _follow_edge(robot: Rows, chosen: Mask) -> None:
-    """Keep the paint and any obstacle on the left. The setting is the paint's shade, or NO_PAINT to follow walls.
-
-    STREAK counts the ticks wholly on the paint, or those off the edge if negative. After too many the robot explores.
-    """
+    """Keep the paint and any obstacle on the left. The setting is the paint's shade, or NO_PAINT to follow walls."""
     own, painted = in_memory(robot), real(0.0)
     for k in range(GROUND_POINTS):
         painted += where(abs(robot[at.GROUND + k] - own[at.SETTING]) < tuning.PAINT_MARGIN, 1.0, 0.0)
-    blocked = most(most(robot[at.PROXIMITY], robot[at.PROXIMITY + 7]), robot[at.PROXIMITY + 1] * 0.5) > tuning.BLOCKED
-    beside = most(robot[at.PROXIMITY + 1], robot[at.PROXIMITY + 2]) > tuning.OBSTACLE
-    on_edge = (painted > 0.0) | (own[at.SETTING] == at.NO_PAINT) & (blocked | beside)
-    before = own[at.STREAK]
-    streak = where(on_edge, 0.0, -most(-before, 0.0) - 1.0)
-    streak = where(painted == GROUND_POINTS, most(before, 0.0) + 1.0, streak)
-    left = where(beside | (painted > 1.0), 1.0, where(painted > 0.0, tuning.VEER, tuning.ARC))
-    right = clamp(1.0 - streak * tuning.TIGHTENING, -1.0, 1.0)
+    ahead, aslant = most(robot[at.PROXIMITY], robot[at.PROXIMITY + 7]), robot[at.PROXIMITY + 1]
+    blocked = (ahead > tuning.BLOCKED) | (aslant > tuning.BLOCKED_ASLANT)
+    beside = (aslant > tuning.OBSTACLE) | (robot[at.PROXIMITY + 2] > tuning.ABREAST)
+    streak = _count_streak(own, painted, blocked | beside)
+    left = where(beside, tuning.HUG, where(painted > 1.0, 1.0, tuning.ARC))
     following = chosen & (streak >= -tuning.SEARCH_TICKS) & (streak <= tuning.SPIN_TICKS)
-    _set_wheels(robot, following, where(blocked, 1.0, left), where(blocked, -1.0, right))
-    own[at.STREAK] = streak
+    _cruise(robot, chosen, most(most(ahead, aslant), robot[at.PROXIMITY + 6]) <= tuning.OBSTACLE)
+    robot[at.TURN] = where(following, 0.0, robot[at.TURN])
+    _set_wheels(robot, following, where(blocked, 1.0, left), where(blocked, -1.0, clamp(1.0 - streak, -1.0, 1.0)))
+
+
+@stage
+def _count_streak(own: Rows, painted: Real, obstacle: Mask) -> Real:
+    """STREAK counts the ticks wholly on the paint or, if negative, those off the edge. A robot is part of any edge."""
+    counts = (own[at.SETTING] == at.NO_PAINT) | (own[at.NEAREST_SQUARE] < tuning.TOUCHING**2)
+    streak = where((painted > 0.0) | obstacle & counts, 0.0, least(own[at.STREAK], 0.0) - 1.0)
+    own[at.STREAK] = where(painted == GROUND_POINTS, most(own[at.STREAK], 0.0) + 1.0, streak)
+    return own[at.STREAK]
+
+
+@stage
+def _cruise(robot: Rows, chosen: Mask, clear: Mask) -> None:
+    """Away from the edge the robot explores, but not by exploration's turns at mere noise, nor by its short ones."""
+    turn = robot[at.TURN]
+    begins = chosen & (robot[at.LEFT_WHEEL] == robot[at.RIGHT_WHEEL])
+    robot[at.TURN] = where(begins, where(clear, 0.0, turn + clamp(turn, -1.0, 1.0) * tuning.LEAST_TURN), turn)
 
 
 @stage
