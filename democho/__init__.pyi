@@ -14,3 +14,4 @@ __version__: str
 from .objective.api import score as score
 from .objective.file import load_objective as load_objective
 from .objective.terms import LearnedObjective as LearnedObjective
+from .runs.assessing import assess as assess

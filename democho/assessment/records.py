@@ -48,4 +48,5 @@ class Assessment(Record):
     reason: str | None  # what the runs show about anything short of a match
     needs_cues: bool = False  # the cause is that robots cannot sense the place
     objective: float | None  # the mean of the mission's objective, if it has one
+    learned_score: float | None = None  # the mean by a learned objective, if one was given: 0 is as drawn
     variations: tuple[Variation, ...] = ()

@@ -31,7 +31,8 @@ app = typer.Typer(
 )
 
 for command in (studio, design, assess, simulate, export, verify, compare, check, missions, template, convert, lesson):
-    app.command()(command)
+    # An fsm-config string begins with a dash, and is no option.
+    app.command(context_settings={"ignore_unknown_options": command is assess})(command)
 
 
 def _print_version(asked: bool) -> None:

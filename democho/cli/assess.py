@@ -20,6 +20,10 @@ def assess(
     ],
     demos: Demos = None,
     rotation: Rotation = None,
+    objective: Annotated[
+        Path | None,
+        Option(metavar="RUN|FILE", help="Score by this learned objective too. A run folder as MISSION gives its own."),
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write the report, as HTML, to this file.")] = None,
     force: Force = False,
@@ -30,10 +34,15 @@ def assess(
     """Give the verdict for a controller, or for positions from anywhere, such as a lab's tracker."""
     from democho.cli.verdict import print_assessment
     from democho.inputs import load_mission
+    from democho.objective.file import FILE_NAME
     from democho.runs import assessing
 
     loaded = load_mission(mission, demos=demos, profile=profile, rotation=rotation)
-    found = assessing.assess(loaded, subject, out=out, force=force, rotation=rotation, threads=threads, device=device)
+    if not objective and not demos and Path(mission, FILE_NAME).is_file():
+        objective = Path(mission)
+    found = assessing.assess(
+        loaded, subject, objective=objective, out=out, force=force, rotation=rotation, threads=threads, device=device
+    )
     if as_json:
         echo(found.model_dump_json(indent=2, exclude=None if found.variations else {"variations"}))
     else:

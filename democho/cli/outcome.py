@@ -15,6 +15,7 @@ from democho.cli.verdict import print_paragraphs
 from democho.core.errors import InputError
 from democho.methods.preparation import prepare
 from democho.methods.records import Progress
+from democho.mission.paint import too_few_robots
 from democho.mission.summary import printable
 from democho.objective.wording import sentences
 from democho.runs import Run
@@ -32,6 +33,8 @@ def begin_aloud(out: Path | None, plan: Plan, *, suggest_cues: bool) -> Run:
     offer = offer_cues(plan)
     cued = offer.plan if offer and suggest_cues else None
     run = begin(out, plan, cued)
+    for shortage in filter(None, map(too_few_robots, plan.missions)):
+        print_paragraphs(shortage.message, err=True)
     if offer and cued:
         typer.echo(f"Cues, written to {run.folder / MISSION}:")
         print_paragraphs(offer.message, *cued.cues)

@@ -38,10 +38,10 @@ def print_result(run: Run) -> None:
             f"Trade-offs: {count} controller{'s' * (count > 1)} to pick from in {run.folder / 'front' / 'front.png'}"
         )
     typer.echo(f"Report: {run.folder / REPORT}")
-    if result.controller:
-        typer.echo("Beside it are controller.fsm, argos/ for ARGoS, and robots/ for e-pucks.")
-    else:
-        typer.echo("Beside it are policy.json, and argos/ for ARGoS. Physical e-pucks cannot run a learned policy.")
+    controller = run.designed_controller(result)
+    robots = ", and robots/ for a lab" * (run.folder / "robots").is_dir()
+    typer.echo(f"Beside it are {controller.file_name}, argos/ for ARGoS{robots}.")
+    print_paragraphs(controller.runs_on)
 
 
 def _print_verdicts(run: Run, result: Result) -> None:

@@ -15,6 +15,10 @@ def print_assessment(assessment: Assessment, report: Path | None) -> None:
     print_verdict(assessment)
     if assessment.objective is not None:
         typer.echo(f"Objective: {assessment.objective:g}")
+    if assessment.learned_score is not None:
+        typer.echo(
+            f"Score by the learned objective: {assessment.learned_score:z.3f} (0 is as drawn, and more is better)"
+        )
     print_variations(assessment)
     if report:
         typer.echo(f"Report: {report}")

@@ -28,6 +28,7 @@ class Settings(Record):
     modules: Literal["chocolate", "extended"] = "chocolate"
     states: int | None = Field(default=None, ge=1, le=STATES)  # the most in a machine; by default, the module set's own
     start: str | None = None  # a controller to search on from, as an fsm-config string
+    emphasis: dict[str, float] | None = None  # the user's factors on the learned terms, by landmark
     given_objective: bool | None = None  # whether the user gave the objective, whose weights then stay as they are
 
 

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from democho.core.errors import InputError, did_you_mean
-from democho.core.limits import LEAST_BUDGET, MOST_BUDGET
+from democho.core.limits import LEAST_BUDGET, MISSIONS, MOST_BUDGET, TIMES
 from democho.core.validation import build
 from democho.hooks import NO_HOOKS, Hooks
 from democho.methods.records import Settings
@@ -22,7 +22,6 @@ USUAL_ROBOT_TICKS = 72_000
 # A GPU runs thousands of episodes as fast as a few, while each new candidate costs time in Python. So a race there has
 # a larger budget, and gives a candidate several seeds at once: GPU_DEPTH of them at that budget, and fewer below it.
 GPU_BUDGETS, GPU_DEPTH, GPU_WIDTH = 3, 8, 576  # the last is for each seed of depth
-MISSIONS, TIMES = 32, 32
 NO_OPTIMISER = "none"
 WITH_A_FRONT = ("democho", "pymoo")  # method and optimiser
 
@@ -109,7 +108,7 @@ def check_settings(missions: Sequence[Mission], settings: Settings, hooks: Hooks
     _check_front(mission, settings)
     entry = entry_of(settings.method)
     kind = kind_of(settings.optimizer) if entry.searches else _no_optimiser(settings)
-    if entry.learns and not settings.given_objective and not any(each.demonstrations for each in missions):
+    if entry.learns and not settings.given_objective and not any(each.followed for each in missions):
         raise InputError(
             f"The mission {mission.name!r} has no demonstrations to learn from. Give some with --demos, "
             "draw them in `democho studio`, or take an earlier design's objective with --objective."
@@ -147,7 +146,7 @@ def _check_missions(missions: Sequence[Mission], settings: Settings) -> None:
 
 def _check_earlier_work(settings: Settings) -> None:
     entry = entry_of(settings.method)
-    if settings.given_objective and not entry.reads:
+    if (settings.given_objective or settings.emphasis) and not entry.reads:
         raise InputError(f"The method {settings.method!r} has an objective of its own kind. Leave out --objective.")
     if (settings.modules != "chocolate" or settings.states) and not entry.searches:
         raise InputError(f"The method {settings.method!r} learns a policy. Leave out --modules and --states.")

@@ -8,6 +8,7 @@ target, and how far over. A goal's cost is the weighted sum of its terms' gaps. 
 with each gap averaged over the objective's `moments`. So 0 is as drawn, and more is better.
 """
 
+from collections.abc import Mapping
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -15,6 +16,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from democho.core import limits
 from democho.core.errors import did_you_mean
 from democho.core.record import Record
+from democho.core.validation import build
 from democho.mission import Area, Mission
 from democho.objective.features.interface import LandmarkWeights
 
@@ -117,3 +119,10 @@ class LearnedObjective(Record):
             for goal in (self.goals[number] for number in self.goals_for(mission.name))
             for term in goal.terms
         )
+
+    def emphasised(self, emphasis: Mapping[str, float]) -> "LearnedObjective":
+        """With the user's factor on the terms of each landmark that is named."""
+        fields = self.model_dump()
+        for term in (term for goal in fields["goals"] for term in goal["terms"]):
+            term["emphasis"] = emphasis.get(term["landmark"], term["emphasis"])
+        return build(LearnedObjective, fields)

@@ -1,6 +1,6 @@
 """`democho.design`, and the steps of it that the command line and the studio take one by one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,7 @@ def design(
     objective: OwnObjective | LearnedObjective | str | Path | None = None,
     landmarks: OwnLandmarks | None = None,
     start: Controller | str | Path | None = None,
+    emphasis: Mapping[str, float] | None = None,
     modules: str | None = None,
     states: int | None = None,
     suggest_cues: bool = False,
@@ -49,14 +50,15 @@ def design(
 
     `demonstrations` replace the first mission's own. `objective` is a learned one to design for, with its file or its
     run folder as well, or else a function that scores final positions. `start` is a controller or a run folder to
-    search on from; a run folder also gives the missions, if none are named.
+    search on from; a run folder also gives the missions, if none are named. `emphasis` gives factors on the learned
+    terms by landmark, such as {"even spread": 0}.
     """
     sources = [] if mission is None else [mission] if isinstance(mission, MissionSource) else mission
     missions = [each if isinstance(each, Mission) else load_mission(each) for each in sources]
     own = objective if callable(objective) else None
     hooks = Hooks(own, landmarks, optimizer if callable(optimizer) else None)
     chosen = {"seed": seed, "budget": budget, "method": method, "optimizer": optimizer, "device": device}
-    chosen |= {"front": front, "iterations": iterations, "modules": modules, "states": states}
+    chosen |= {"front": front, "iterations": iterations, "modules": modules, "states": states, "emphasis": emphasis}
     given = None if callable(objective) else objective
     plan = plan_design(missions, hooks, given, start, lambda _: demonstrations, profile, **chosen)
     cued = offer.plan if suggest_cues and (offer := offer_cues(plan)) else None
@@ -82,7 +84,9 @@ def plan_design(
     if not missions and isinstance(start, str | Path) and "--nstates" not in str(start) and Path(start, PLAN).is_file():
         earlier = Run.open(start).plan
         missions, objective = earlier.missions, objective or earlier.objective
-        settings |= {name: settings.get(name) or getattr(earlier.settings, name) for name in ("modules", "states")}
+        settings |= {
+            name: settings.get(name) or getattr(earlier.settings, name) for name in ("modules", "states", "emphasis")
+        }
     if not missions:
         raise InputError("Name a mission, as in `democho design aac`. `democho missions` lists the shipped ones.")
     if (drawn := demonstrations(missions[0])) is not None:

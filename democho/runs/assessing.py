@@ -1,6 +1,6 @@
 """Judge a controller, or positions from anywhere, with the report that a design has."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,6 +15,14 @@ from democho.core.outputs import check_new_file, remember_file
 from democho.inputs import MISSION_SUFFIXES, controller_file, load_mission, load_pair
 from democho.inputs.tracks import Tracks
 from democho.mission import Demonstration, Mission
+from democho.objective.api import score
+from democho.objective.file import load_objective
+from democho.objective.landmarks import Landmarks
+from democho.objective.scoring import Gaps
+from democho.objective.sketch import Sketch, Stage
+from democho.objective.terms import LearnedObjective
+from democho.objective.transfer import with_implied_sketch
+from democho.optimisers import FIRST_FRESH_SEED
 
 Source = str | Path
 START = 0.1  # seconds: the first tick
@@ -25,6 +33,7 @@ def assess(
     mission: Mission | Source,
     subject: Controller | Source | Sequence[Source],
     *,
+    objective: LearnedObjective | Source | None = None,
     out: Source | None = None,
     force: bool = False,
     rotation: float | None = None,
@@ -33,19 +42,24 @@ def assess(
 ) -> Assessment:
     """`subject` is a controller (its string, its file or a run folder), or files of tracked positions.
 
+    A learned `objective` scores it too, and stands in for the sketch where nothing is drawn.
     `out` names a file for the report. A file that is there is replaced only with `force`, or if democho wrote it.
     """
     if out:
         check_new_file(Path(out), force)
-    judge = Judge(mission if isinstance(mission, Mission) else load_mission(mission), threads=threads, device=device)
+    mission = mission if isinstance(mission, Mission) else load_mission(mission)
+    learned = load_objective(objective) if isinstance(objective, Source) else objective
+    if learned and not mission.demonstrations:
+        mission = with_implied_sketch(learned, Landmarks(Sketch(mission)))
+    judge = Judge(mission, threads=threads, device=device)
     sources = [subject] if isinstance(subject, Controller | str | Path) else list(subject)
     files = [source for source in sources if not isinstance(source, Controller) and not _is_controller(source)]
     if len(sources) != 1 and not 0 < len(files) == len(sources):
         raise InputError("Give one controller, or files of positions. Assess several controllers one at a time.")
     if files:
-        assessment, page = _of_positions(judge, files, rotation, bool(out))
+        assessment, page = _of_positions(judge, files, rotation, learned, bool(out))
     else:
-        assessment, page = _of_controller(judge, load_pair(judge.mission, sources[0])[1], bool(out))
+        assessment, page = _of_controller(judge, load_pair(judge.mission, sources[0])[1], learned, bool(out))
     if out:
         write_file(Path(out), page)
         remember_file(Path(out))
@@ -65,7 +79,9 @@ def _is_controller(source: Source) -> bool:
     return path.suffix == ".fsm" or b"--nstates" in opening or (path.suffix == ".json" and b'"weights"' in opening)
 
 
-def _of_controller(judge: Judge, controller: Controller, with_report: bool) -> tuple[Assessment, str]:
+def _of_controller(
+    judge: Judge, controller: Controller, objective: LearnedObjective | None, with_report: bool
+) -> tuple[Assessment, str]:
     from democho.runs.designer import first_replay
     from democho.runs.report.page import render_assessment
 
@@ -73,22 +89,48 @@ def _of_controller(judge: Judge, controller: Controller, with_report: bool) -> t
         judge.stage_at(None)  # refuses a mission that has nothing to judge by
     episodes = judge.fresh_runs(controller)
     assessment = judge.assess(controller, episodes)
+    if objective:
+        assessment = assessment.model_copy(update={"learned_score": _score_of(judge, objective, controller)})
     if not with_report:
         return assessment, ""
     runs = list(episodes.snapshots.swapaxes(0, 1))
     return assessment, render_assessment(judge, assessment, runs, controller, first_replay(judge, controller))
 
 
+def _score_of(judge: Judge, objective: LearnedObjective, controller: Controller) -> float:
+    """The mean over the judge's fresh seeds."""
+    gaps, seeds = Gaps(objective, Landmarks(judge.sketch)), range(FIRST_FRESH_SEED, FIRST_FRESH_SEED + judge.runs)
+    snapshots = judge.simulator.run([controller] * len(seeds), seeds, times=gaps.times).snapshots
+    return round(float(gaps.score(objective, gaps(snapshots)).mean()), 4)
+
+
 def _of_positions(
-    judge: Judge, files: list[Source], rotation: float | None, with_report: bool
+    judge: Judge, files: list[Source], rotation: float | None, objective: LearnedObjective | None, with_report: bool
 ) -> tuple[Assessment, str]:
     from democho.runs.report.page import render_assessment
 
     tracks = Tracks(files, judge.mission, rotation=rotation)
     starts = cache(lambda: _starts(judge.mission, files, rotation))  # only a miss needs them
     assessment = assess_runs(judge, tracks.runs, tracks.notes, lambda swarm: starts().get(swarm.tobytes()))
-    runs = list(by_stage(judge, tracks.runs).values())
-    return assessment, render_assessment(judge, assessment, runs) if with_report else ""
+    positions = by_stage(judge, tracks.runs)
+    if objective:
+        assessment = _with_score_of(positions, assessment, judge.mission, objective)
+    return assessment, render_assessment(judge, assessment, list(positions.values())) if with_report else ""
+
+
+def _with_score_of(
+    positions: Mapping[Stage, list[Points]], assessment: Assessment, mission: Mission, objective: LearnedObjective
+) -> Assessment:
+    whole = {
+        stage.time: [swarm for swarm in swarms if len(swarm) == mission.robots] for stage, swarms in positions.items()
+    }
+    update: dict[str, object] = {}
+    if all(whole.values()):
+        scores = [score(objective, mission, swarms, time).mean() for time, swarms in whole.items()]
+        update["learned_score"] = round(float(sum(scores)) / len(scores), 4)
+    if sum(map(len, whole.values())) < sum(map(len, positions.values())):
+        update["summary"] = (*assessment.summary, "The learned objective scores only the runs that have every robot.")
+    return assessment.model_copy(update=update)
 
 
 def _starts(mission: Mission, files: list[Source], rotation: float | None) -> dict[bytes, Points]:

@@ -51,6 +51,8 @@ class Designer:
         self._settings, self._hooks, self._cues = settings, hooks, tuple(cues)
         sketches = [Sketch(each, hooks.landmarks) for each in (mission, *others)]
         self._objective = objective or (read_objective(sketches) if entry_of(settings.method).reads else None)
+        if self._objective and settings.emphasis:
+            self._objective = self._objective.emphasised(settings.emphasis)
         self._implied = [bool(self._objective) and not sketch.stages for sketch in sketches]
         self.judges = [
             Judge(sketch.mission, threads=threads, device=settings.device, hooks=hooks, sketch=sketch)

@@ -9,14 +9,16 @@ from democho.controller import Controller
 from democho.core.files import slug
 from democho.core.record import Record
 from democho.hooks import NO_HOOKS, Hooks
+from democho.inputs.toml_files import check_keys
 from democho.methods.records import Settings
 from democho.methods.registry import check_settings, choose_settings
 from democho.methods.spaces import as_start
 from democho.mission import Mission
 from democho.mission.checks import check_mission
 from democho.objective.landmarks import Landmarks
+from democho.objective.reading import read_objective
 from democho.objective.sketch import Sketch
-from democho.objective.terms import LearnedObjective
+from democho.objective.terms import LANDMARKS, LearnedObjective
 from democho.objective.transfer import goals_in
 
 
@@ -59,6 +61,10 @@ def make_plan(
     if start:
         settings = settings.model_copy(update={"start": as_start(start, settings)})
         check_settings(missions, settings, hooks)
+    if settings.emphasis:
+        known = objective or read_objective([Sketch(mission, hooks.landmarks) for mission in missions])
+        check_keys(settings.emphasis, sorted({*LANDMARKS, *(t.landmark for goal in known.goals for t in goal.terms)}))
+        known.emphasised(settings.emphasis)
     first, *others = missions
     return Plan(
         settings=settings, versions=versions(settings.device), mission=first, others=tuple(others), objective=objective

@@ -134,8 +134,9 @@ def file(studio: Studio, id: str, name: str) -> Response:
 
 
 RESULT = templates().from_string(
-    '{% import "sections.html" as s with context %}'
-    "{{ s.verdict() }}{{ s.controller() }}{{ s.outcomes() }}{{ s.landmarks() }}{{ s.variations() }}"
+    '{% import "sections.html" as s with context %}{% import "design.html" as d with context %}'
+    "{{ d.other_missions() }}{{ d.circumstances() }}{{ s.verdict() }}{{ s.controller() }}{{ s.outcomes() }}"
+    "{{ d.objective() }}{{ s.landmarks() }}{{ s.variations() }}"
 )
 ROUTES = [
     route("GET", "runs", runs),

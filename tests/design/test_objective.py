@@ -1,5 +1,7 @@
 """What an objective reads in a sketch, what it scores, and how it travels."""
 
+import json
+
 import numpy as np
 import pytest
 import shapely
@@ -266,3 +268,29 @@ def test_missions_that_ask_for_different_things_keep_goals_of_their_own():
     assert score(objective, white, marks) > -0.01
     assert score(objective, black, marks) < -0.5
     assert len(read(black, black.replace(name="again")).goals) == 1
+
+
+def test_assess_scores_positions_and_controllers_by_a_runs_objective(designed, tmp_path):
+    def scored(*subject):
+        return json.loads(CliRunner().invoke(app, ["assess", *map(str, subject), "--json"]).stdout)["learned_score"]
+
+    mission = load_mission(designed.folder)
+    for name, x in ("on", 0.2), ("off", -0.3):
+        np.savetxt(tmp_path / f"{name}.csv", swarm(mission, disc(x, x, 0.2)), delimiter=",", header="x,y", comments="")
+    assert scored(designed.folder, tmp_path / "on.csv") > -0.05
+    assert scored(designed.folder, tmp_path / "off.csv") < -0.6
+    (tmp_path / "blank.toml").write_text(write_mission(mission.replace(demonstrations=())))
+    given = [tmp_path / "blank.toml", "--objective", designed.folder]
+    assert scored(*given, designed.folder) > scored(*given, "--nstates 1 --s0 1") + 0.2
+
+
+def test_a_term_can_be_switched_off_or_made_to_count_more():
+    mission = white_spot(seconds=10)
+    (goal,) = design(mission, emphasis={"even spread": 0, "white floor": 3}, seed=1, budget=2000).result.objective.goals
+    assert [sum(term.weights) for term in goal.terms] == pytest.approx([3, 0], abs=1e-3)
+    for emphasis, message in (
+        ({"even spred": 0}, "Did you mean"),
+        ({"even spread": 0, "white floor": 0}, "switched off"),
+    ):
+        with pytest.raises(InputError, match=message):
+            design(mission, emphasis=emphasis)

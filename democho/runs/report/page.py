@@ -22,6 +22,7 @@ from democho.mission import Mission
 from democho.mission.noise import pseudo_reality
 from democho.mission.replay import Replay
 from democho.mission.view import light_spots
+from democho.objective.wording import word_objective
 from democho.runs.report.charts import line_chart, weight_charts
 from democho.runs.report.scene import Runs, scene
 from democho.runs.result import Result
@@ -38,7 +39,7 @@ def render_report(
     `controller` is needed for a learned policy, which the result does not hold.
     """
     shown = figures(mission, result, positions, replay, controller)
-    return _page("report.html", shown | {"front": result.front and _front_plot(result.front)})
+    return _page("report.html", shown | {"linked": True, "front": result.front and _front_plot(result.front)})
 
 
 def render_assessment(
@@ -59,11 +60,13 @@ def figures(
     mission: Mission, result: Result, positions: NDArray[Any], replay: Replay, controller: Controller | None = None
 ) -> dict[str, Any]:
     """All that the macros in sections.html need for a design."""
-    controller = controller or Controller.parse(result.controller or "")
+    controller = controller or Controller.parse(result.controller or result.extended_controller or "")
     return _assessed(Judge(mission), result.assessment, list(positions.swapaxes(0, 1)), controller, replay) | {
         "result": result,
         "description": result.description,
-        "weights": weight_charts(result.weights),
+        "goals": word_objective(result.objective) if result.objective else [],
+        "weights": weight_charts([block for block in result.weights if block.kind == "ranks"]),
+        "linked": False,
         "margin": line_chart([iteration.margin for iteration in result.iterations]),
         "distance": line_chart([iteration.distance for iteration in result.iterations]),
     }
@@ -81,6 +84,7 @@ def _assessed(
         "scene": scene(judge, times, runs, replay),
         "diagram": controller and Markup(diagram(controller, dark=not light_spots(mission))),
         "fsm_config": controller and controller.fsm_config,
+        "runs_on": controller and controller.runs_on,
         "pseudo_reality": [
             (name.replace("_", " "), own, other)
             for (name, own), (_, other) in zip(mission.noise, pseudo_reality(mission.noise), strict=True)
