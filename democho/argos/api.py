@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from democho.argos.experiment import Experiment
-from democho.controller import Controller
+from democho.controller import Controller, StateMachine
 from democho.core.errors import InputError
 from democho.core.outputs import OutputFolder
 from democho.inputs import controller_file, load_controller, load_pair
@@ -16,20 +16,20 @@ def export(
     """Write `out/argos/` for ARGoS and `out/robots/` for physical e-pucks, and return the files' paths.
 
     `mission` may be a shipped name or a file, and `controller` an fsm-config string, a file or a run folder.
-    A learned policy has no `robots/`.
+    A learned policy has no `robots/`, and an extended machine has no `robots/automode.xml`.
     """
     mission, controller = load_pair(mission, controller)
     _check_same_controller(Path(out), controller)
     files = Experiment(mission, controller, target).files()
-    if controller.fsm_config:
+    if any(name not in files and Path(out, name).exists() for name in ("robots/automode.xml", "robots/controller.fsm")):
+        raise InputError(
+            f"{out} holds another controller's files for e-pucks, and this one, which AutoMoDe cannot run, "
+            "would not replace them all. Choose another folder."
+        )
+    if isinstance(controller, StateMachine):
         from democho.argos.plan import arena_plan  # matplotlib is slow to import
 
         files["robots/arena-plan.pdf"] = arena_plan(mission)
-    elif Path(out, "robots", "automode.xml").exists():
-        raise InputError(
-            f"{out} holds another controller's files for e-pucks, and a learned policy has none to replace them. "
-            "Choose another folder."
-        )
     return OutputFolder(Path(out)).write_all(files)
 
 

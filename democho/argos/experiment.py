@@ -7,7 +7,7 @@ from democho.argos.rendering import render
 from democho.argos.starts import plan_starts
 from democho.argos.stock import adaptation
 from democho.argos.world import floor_png, lay_out
-from democho.controller import Controller
+from democho.controller import Controller, StateMachine
 from democho.core.errors import InputError, did_you_mean
 from democho.mission import Mission
 from democho_sim import TICKS_PER_SECOND
@@ -28,17 +28,19 @@ class Experiment:
         self._starts = plan_starts(mission)
 
     def files(self) -> dict[str, str | bytes]:
-        """By their paths within an export. AutoMoDe's are left out for a learned policy, which it cannot run."""
+        """By their paths within an export. AutoMoDe gets none for a controller that it cannot run."""
         argos: dict[str, str | bytes] = {
             "argos/experiment.argos": self.configuration(),
             "argos/viewer.argos": self.configuration(viewer=True),
             "argos/controller.lua": lua_controller(self.mission, self.controller, self.target),
             "argos/floor.png": floor_png(self.mission, lay_out(self.mission, self.target)),
         }
-        if not self.controller.fsm_config:
+        if not isinstance(self.controller, StateMachine):
             return argos
+        argos["robots/controller.fsm"] = f"{self.controller}\n"
+        if not self.controller.fsm_config:
+            return argos | {"robots/README.md": self._render("guide-extended.md", "epuck-plugin")}
         return argos | {
-            "robots/controller.fsm": f"{self.controller}\n",
             "robots/automode.xml": self._render("automode.xml", "epuck-plugin", positioning=False),
             "robots/README.md": self._render("guide.md", "epuck-plugin"),
         }

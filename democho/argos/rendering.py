@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from democho_sim import robot
+from democho_sim import robot, tuning
 
 
 def printable(text: str) -> str:
@@ -38,7 +38,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(printable=printable, lua=lua_string, number=number, numbers=numbers)
-    environment.globals.update(model=robot)  # the robot's dimensions and the tick rate
+    environment.globals.update(model=robot, tuning=tuning)  # the constants that the simulator has too
     return environment
 
 

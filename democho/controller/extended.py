@@ -19,7 +19,7 @@ def _edge(code: int, name: str, label: str, doing: str, shade: float) -> Behavio
         code,
         name,
         label,
-        doing=f"{doing}, or explores until it finds one",
+        doing=f"{doing}, and crosses the arena in straight runs until it finds one",
         steering=lambda: Steering(turn_limit=tuning.SEARCH_TURN),
         manoeuvre=lambda: Manoeuvre(at.FOLLOW_EDGE, shade),
     )
@@ -32,13 +32,15 @@ def _paint_edge(code: int, colour: str, shade: float) -> Behaviour:
 
 BLACK_EDGE, WHITE_EDGE = _paint_edge(6, "black", 0), _paint_edge(7, "white", 1)
 EDGES = {"black": BLACK_EDGE, "white": WHITE_EDGE}
-WALL_FOLLOWING = _edge(8, "wall following", "follow a wall", "follows a wall or a robot on its left", at.NO_PAINT)
+WALL_FOLLOWING = _edge(
+    8, "wall following", "follow a wall", "follows a wall, spacing itself from other robots", at.NO_PAINT
+)
 CIRCLING = Behaviour(
     9,
     "circling",
     "circle the light",
     (BRIGHTNESS,),
-    doing="circles the light, keeping to one brightness",
+    doing="circles the light, keeping to one brightness and spacing itself from other robots",
     steering=lambda b: Steering(),
     manoeuvre=lambda b: Manoeuvre(at.CIRCLE_LIGHT, b),
 )
@@ -66,8 +68,7 @@ def _nearest(*, above: bool) -> Callable[[float], Threshold]:
 
 
 def _time(measure: int) -> Callable[[float], Threshold]:
-    """The level is a little short of the time, so that rounding cannot put the switch off by a tick."""
-    return lambda seconds: Threshold(measure, seconds * TICKS_PER_SECOND - 0.05, above=True)
+    return lambda seconds: Threshold(measure, seconds * TICKS_PER_SECOND - tuning.TICK_MARGIN, above=True)
 
 
 NEAR_NEIGHBOUR = Condition(
@@ -108,27 +109,13 @@ DARKER = Condition(
     trigger=lambda b: Threshold(at.BY_BRIGHTNESS, b, above=False),
     when="where the brightness is below {:g}",
 )
-OBSTACLE = Condition(
-    12,
-    "obstacle",
-    "at a wall or a robot",
-    trigger=lambda: Threshold(at.BY_OBSTACLE, tuning.OBSTACLE, above=True),
-    when="next to a wall or a robot",
-)
-NO_OBSTACLE = Condition(
-    13,
-    "no obstacle",
-    "in the open",
-    trigger=lambda: Threshold(at.BY_OBSTACLE, tuning.OBSTACLE, above=False),
-    when="with no wall or robot next to it",
-)
 
 EXTENDED = ModuleSet(
     "the extended set",
     (*CHOCOLATE.behaviours, BLACK_EDGE, WHITE_EDGE, WALL_FOLLOWING, CIRCLING, PUSHING, TURNING),
     (
         *CHOCOLATE.conditions,
-        *(NEAR_NEIGHBOUR, NO_NEAR_NEIGHBOUR, TIME_IN_STATE, TIME_IN_RUN, BRIGHTER, DARKER, OBSTACLE, NO_OBSTACLE),
+        *(NEAR_NEIGHBOUR, NO_NEAR_NEIGHBOUR, TIME_IN_STATE, TIME_IN_RUN, BRIGHTER, DARKER),
     ),
     behaviours_lua=(*CHOCOLATE.behaviours_lua, "lua/extended-behaviours.lua"),
     conditions_lua=(*CHOCOLATE.conditions_lua, "lua/extended-conditions.lua"),

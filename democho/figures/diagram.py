@@ -61,8 +61,11 @@ def _key(states: list[State]) -> list[str]:
     sentences = ["A card is a state. A robot is in one at a time."]
     if any(state.transitions for state in states):
         sentences.append(f"A row with →n is a way to state n. A robot tries it {TICKS_PER_SECOND} times a second.")
-    if any(len(state.transitions) > 1 for state in states):
-        sentences.append("Rows are tried in random order, and the first that fires wins.")
+    if any(state.thresholds and len(state.transitions) > 1 for state in states):
+        sentences.append("Rows on a distance, a brightness or a time come before the others, from the top down.")
+    if any(len(state.chances) > 1 for state in states):
+        rows = "Other rows" if any(state.thresholds for state in states) else "Rows"
+        sentences.append(f"{rows} are tried in random order, and the first that fires wins.")
     modules = [module for s in states for module in (s.behaviour, *(step.condition for step in s.transitions))]
     return [*sentences, *dict.fromkeys(f"{p.name}: {p.meaning}." for module in modules for p in module.parameters)]
 

@@ -68,9 +68,10 @@ def _needs(state: State) -> int:
     steering, (manoeuvre, setting) = state.steering, state.manoeuvre
     triggers, measures = [trigger for _, trigger in state.chances], {each.measure for _, each in state.thresholds}
     follows_paint = manoeuvre == at.FOLLOW_EDGE and setting != at.NO_PAINT
+    in_file = manoeuvre in (at.FOLLOW_EDGE, at.CIRCLE_LIGHT) and not follows_paint
     reasons = {
         at.NEEDS_LIGHT: steering.light,
-        at.NEEDS_MESSAGES: steering.peers or any(trigger.slope for trigger in triggers),
+        at.NEEDS_MESSAGES: steering.peers or in_file or any(trigger.slope for trigger in triggers),
         at.NEEDS_GROUND: any(0 < len(trigger.floors) < len(FLOORS) for trigger in triggers) or follows_paint,
         at.NEEDS_EXTENDED: manoeuvre != at.NO_MANOEUVRE or measures,
         at.NEEDS_MESSAGES | at.NEEDS_NEAREST: at.BY_NEAREST in measures or follows_paint,

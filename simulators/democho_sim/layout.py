@@ -96,7 +96,7 @@ NEEDS_NEAREST = 64  # the distance to the nearest peer, among the messages
 # The kinds of manoeuvre, and the measures that a threshold may be on.
 NO_MANOEUVRE, FOLLOW_EDGE, CIRCLE_LIGHT, PUSH, SPIN = range(5)
 NO_PAINT = -1  # the setting of FOLLOW_EDGE that follows walls
-BY_OBSTACLE, BY_NEAREST, BY_BRIGHTNESS, BY_TIME_IN_STATE, BY_TIME_IN_RUN = range(5)
+BY_NEAREST, BY_BRIGHTNESS, BY_TIME_IN_STATE, BY_TIME_IN_RUN = range(4)
 
 
 def aligned(*shape: int) -> NDArray:

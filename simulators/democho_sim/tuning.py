@@ -6,6 +6,7 @@ RECEDING = 0.005
 UNHEARD = 10.0  # metres to the nearest peer before any message
 LIGHT_SMOOTHING = 0.3  # a new reading's share of the brightness: it cuts the noise by over half, and lags 2 ticks
 OBSTACLE = 0.15  # a proximity reading of something about 3.5 cm away, and three times what standard noise gives
+TICK_MARGIN = 0.05  # a time counts as reached this much early, so that rounding cannot put a switch off by a tick
 
 # Following an edge. All but the first were fitted to three drawings, painted as white seats on a black line.
 PAINT_MARGIN = 0.25  # a reading this near to black or white is that colour: halfway to grey, so noise cannot mislead
@@ -18,6 +19,9 @@ SEARCH_TICKS = 35  # off the edge before it gives up: most of a circle
 SPIN_TICKS = 14  # on the paint before it gives up: a full turn
 # Once it has given up, it turns from a wall for 4 to 6 ticks. After less it would keep to the wall.
 SEARCH_TURN, LEAST_TURN = 4, 3
+
+# Moving in file, along a wall or round a light. These spaced 20 robots round a lamp, and 24 along a wall, most evenly.
+PACE, SLOWEST_PACE, SPACING_GAIN = 0.8, 0.15, 15.0
 
 # Circling a light.
 RADIAL_GAIN = 12.0  # at 8% off its brightness, it heads 45° inwards or outwards

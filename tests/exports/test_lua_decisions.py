@@ -5,11 +5,13 @@ from functools import cache
 from random import Random
 
 import pytest
+from extended_samples import EVERY_MODULE, FIND_A_SEAT
 from lua_robot import VERSIONS, random_readings, started
 from scipy.stats import chi2_contingency
 
 from democho.controller import Controller
 from democho.simulation.decider import Decider
+from democho_sim import tuning
 
 pytestmark = pytest.mark.parametrize("version", VERSIONS)
 
@@ -32,12 +34,12 @@ BY_CHANCE = (
 )
 
 
-def assert_in_step(version, text, readings):
+def assert_in_step(version, text, readings, tolerance=1e-4):
     """Returns the states that were visited."""
     controller = Controller.parse(text)
     lua, simulator, visited = started(version, controller), Decider(controller), set()
     for tick, reading in enumerate(readings):
-        assert lua.step(**reading) == pytest.approx(simulator.step(**reading), abs=1e-4), tick
+        assert lua.step(**reading) == pytest.approx(simulator.step(**reading), abs=tolerance), tick
         assert lua.state == simulator.state, tick
         visited.add(lua.state)
     return visited
@@ -89,3 +91,17 @@ def test_competing_transitions_fire_as_often(version):
         set(lua) == set(simulator) == {(0, 0), (0, 1), (0, 2), (0, 3), (1, 1), (2, 2), (3, 3), (1, 0), (2, 0), (3, 0)}
     )
     assert chi2_contingency([[moves[move] for move in lua] for moves in (lua, simulator)]).pvalue > 0.01
+
+
+def test_extended_modules_act_and_switch_alike(version):
+    assert assert_in_step(version, str(EVERY_MODULE), random_readings(Random(5), 600), 2e-3) == set(range(6))
+
+
+def test_an_edge_follower_that_has_lost_its_edge_turns_alike_given_the_same_draw(version):
+    lua, simulator, turns = started(version, FIND_A_SEAT), Decider(FIND_A_SEAT), set()
+    lua.uniform = lambda: (abs(simulator.turn) - tuning.LEAST_TURN + 0.5) / tuning.SEARCH_TURN
+    for reading in random_readings(Random(6), 400):
+        expected = simulator.step(proximity=reading["proximity"])
+        assert lua.step(proximity=reading["proximity"]) == pytest.approx(expected, abs=1e-6)
+        turns.add(simulator.turn)
+    assert (min(turns), max(turns)) == (-6, 6)

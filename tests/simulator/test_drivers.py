@@ -8,6 +8,7 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 import shapely
+from extended_samples import EVERY_MODULE
 from numba import cuda
 from simulator_samples import ATTRACTION, BUSY, CALM, HAS_GPU, PHOTOTAXIS, SIMULATED, STOP, WALK, disc, square
 
@@ -186,6 +187,25 @@ def test_the_drivers_agree_robot_for_robot(simulator):
         usual = Simulator(mission).run(controllers, [1, 2, 3], times=[0])
     assert np.median(np.abs(ours - usual.snapshots[:, 0])) > 0.01
     assert np.quantile(np.abs(ours - usual.positions), 0.8) < 1e-3
+
+
+@pytest.mark.parametrize("simulator", ["large", "cuda"] if HAS_CUDA else ["large"], indirect=True)
+def test_the_drivers_agree_on_the_extended_modules(simulator):
+    mission = CROWDED.replace(seconds=2, noise={"message_loss": 0})
+    ours = simulator(mission).replay(EVERY_MODULE, 1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(drivers, "MOST_ROBOTS", 32)
+        usual = Simulator(mission).replay(EVERY_MODULE, 1)
+    assert len(np.unique(usual.states)) >= 5
+    assert np.array_equal(ours.states, usual.states)
+    assert np.quantile(np.abs(ours.poses - usual.poses), 0.8) < 1e-3
+
+
+def test_an_extended_machine_changes_no_other_episode_in_its_batch(simulator):
+    controllers = [EVERY_MODULE, BUSY]
+    together = simulator(CROWDED.replace(seconds=1)).run(controllers, [1, 1]).positions
+    alone = [simulator(CROWDED.replace(seconds=1)).run([each], [1]).positions[0] for each in controllers]
+    assert np.array_equal(together, alone)
 
 
 def test_the_largest_machine_steps_through_all_its_states(simulator):

@@ -1,6 +1,6 @@
 {% include "lua/behaviours.lua" %}
 ---------------------------------------------------------------------------------------------------- Conditions
--- Each takes its transition, and returns the probability that it fires in this tick.
+-- Each takes its transition and the ticks spent in the state, and returns the probability that it fires in this tick.
 
 local conditions = {}
 
@@ -11,10 +11,10 @@ local conditions = {}
 ---------------------------------------------------------------------------------------------------- The policy
 
 local policy = {}
-local current, memory, just_entered
+local current, memory, ticks_in_state
 
 local function enter(number)
-  current, memory, just_entered = MACHINE[number], {}, true
+  current, memory, ticks_in_state = MACHINE[number], {}, 0
 end
 
 -- AutoMoDe tries the transitions in a random order and takes the first that fires.
@@ -22,8 +22,9 @@ end
 local function try(transitions)
   local fired, chosen = 0, nil
   for i = 1, #transitions do
-    local chance = conditions[transitions[i].condition](transitions[i])
-    if chance > 0 and robot.random.uniform() < chance then
+    local chance = conditions[transitions[i].condition](transitions[i], ticks_in_state)
+    if chance == true then return enter(transitions[i].to) end
+    if chance and chance > 0 and robot.random.uniform() < chance then
       fired = fired + 1
       if fired == 1 or robot.random.uniform() * fired < 1 then chosen = transitions[i] end
     end
@@ -66,6 +67,7 @@ end
 -- The two wheel speeds for this tick. No transition is tried in the first tick in a state.
 function policy.decide()
   local left, right = behaviours[current.behaviour](current, memory)
-  if just_entered then just_entered = false else try(current.transitions) end
+  ticks_in_state = ticks_in_state + 1
+  if ticks_in_state > 1 then try(current.transitions) end
   return left, right
 end

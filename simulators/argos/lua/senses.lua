@@ -20,7 +20,7 @@ function senses.forget()
   blacks, whites, peers_x, peers_y, heard = {}, {}, {}, {}, 0
 end
 
--- Take in this tick's floor and messages, in place of the oldest. Ticks count from 0.
+-- Take in this tick's floor and messages, in place of the oldest. Ticks count from 0. Returns the messages.
 function senses.remember(tick)
   local left, centre, right = epuck.ground()
   local slot = tick % GROUND_TICKS + 1
@@ -35,6 +35,7 @@ function senses.remember(tick)
   end
   slot = tick % MESSAGE_TICKS + 1
   peers_x[slot], peers_y[slot] = x, y
+  return messages
 end
 
 -- Points at obstacles, and is at most 1 long.

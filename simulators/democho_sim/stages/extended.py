@@ -88,7 +88,15 @@ def _follow_edge(robot: Rows, chosen: Mask) -> None:
     following = chosen & (streak >= -tuning.SEARCH_TICKS) & (streak <= tuning.SPIN_TICKS)
     _cruise(robot, chosen, most(most(ahead, aslant), robot[at.PROXIMITY + 6]) <= tuning.OBSTACLE)
     robot[at.TURN] = where(following, 0.0, robot[at.TURN])
-    _set_wheels(robot, following, where(blocked, 1.0, left), where(blocked, -1.0, clamp(1.0 - streak, -1.0, 1.0)))
+    left, right = where(blocked, 1.0, left), where(blocked, -1.0, clamp(1.0 - streak, -1.0, 1.0))
+    pace = where(own[at.SETTING] == at.NO_PAINT, _pace(robot), 1.0)
+    _set_wheels(robot, following, left * pace, right * pace)
+
+
+@stage
+def _pace(robot: Rows) -> Real:
+    """Slower with peers ahead and faster with peers behind, so that a file of robots spaces itself out."""
+    return clamp(tuning.PACE - tuning.SPACING_GAIN * robot[at.PEERS_X], tuning.SLOWEST_PACE, 1.0)
 
 
 @stage
@@ -119,7 +127,8 @@ def _circle_light(robot: Rows, chosen: Mask) -> None:
     left, right = chocolate.follow(
         y + inwards * x - tuning.AVOIDANCE * near_x, inwards * y - x - tuning.AVOIDANCE * near_y
     )
-    _set_wheels(robot, chosen, left, right)
+    pace = _pace(robot)
+    _set_wheels(robot, chosen, left * pace, right * pace)
 
 
 @stage
@@ -127,13 +136,10 @@ def _check_thresholds(robot: Rows, episode: Rows, tables: Tables, tick: int) -> 
     """Leave in NEXT_STATE the target of the first threshold that is passed, or −1. None is, in a state's first tick."""
     own, target, k = in_memory(robot), real(-1.0), real(0.0)
     first = (episode[at.MACHINE] + robot[at.STATE]) * tables.extended.shape[1] + 1.0
-    count, obstacle = own[at.THRESHOLDS] * robot[at.SETTLED], robot[at.PROXIMITY]
-    for sensor in range(1, SENSORS):
-        obstacle = most(obstacle, robot[at.PROXIMITY + sensor])
+    count = own[at.THRESHOLDS] * robot[at.SETTLED]
     while anywhere(count > k):
         measure, sign, level, leads_to = gather(tables.extended, word(where(count > k, first + k, 0.0)))
-        value = where(measure == at.BY_NEAREST, own[at.NEAREST_SQUARE], obstacle)
-        value = where(measure == at.BY_BRIGHTNESS, own[at.BRIGHTNESS], value)
+        value = where(measure == at.BY_NEAREST, own[at.NEAREST_SQUARE], own[at.BRIGHTNESS])
         value = where(measure == at.BY_TIME_IN_STATE, own[at.TICKS_IN_STATE], value)
         value = where(measure == at.BY_TIME_IN_RUN, real(tick + 1), value)
         target = where((count > k) & (target < 0.0) & (sign * value > level), leads_to, target)

@@ -1,0 +1,30 @@
+-- The extended modules remember more than Chocolate's: the time, the nearest robot and the brightness.
+local ticks_in_run, nearest, brightness
+local forget, remember = senses.forget, senses.remember
+
+-- What a sensor would read if it faced the light, by least squares. So it does not depend on the heading.
+local function facing_reading()
+  local readings = epuck.light()
+  local x, y = vector_sum(readings, SENSORS)
+  local length, sum, squares = sqrt(x * x + y * y), 0, 0
+  if length == 0 then return 0 end
+  for k = 1, 8 do
+    local cosine = clamp((x * SENSORS[k].x + y * SENSORS[k].y) / length, 0, 1)
+    local share = 1 - math.acos(cosine) / (math.pi / 2)
+    sum, squares = sum + share * readings[k], squares + share * share
+  end
+  return sum / squares
+end
+
+function senses.forget()
+  forget()
+  ticks_in_run, nearest, brightness = 0, math.huge, 0
+end
+
+-- `nearest` is in centimetres between centres. Most messages are lost, so it grows only slowly while none comes.
+function senses.remember(tick)
+  local messages = remember(tick)
+  ticks_in_run, nearest = tick + 1, nearest + {{ (100 * tuning.RECEDING) | number }}
+  for i = 1, #messages do nearest = math.min(nearest, messages[i].range + {{ (200 * model.ROBOT_RADIUS) | number }}) end
+  brightness = brightness + (facing_reading() - brightness) * {{ tuning.LIGHT_SMOOTHING }}
+end
