@@ -11,7 +11,7 @@ from democho.studio.workspace import Workspace
 
 PATIENCE_MS = 30_000
 COMPILATION_MS = 240_000
-# The page draws the seed of each stroke's arrangement.
+# The page draws the seed of each varied arrangement.
 SEEDED_RANDOM = "{ let state = 20; Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647; }"
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -111,6 +111,6 @@ class Tab:
     def saved(self):
         """The mission in the file, once all that was drawn is there."""
         self.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))")
-        expect(self.page.locator(".canvas .stroke:not(.dry *)")).to_have_count(0)
+        expect(self.page.locator(".canvas .stroke")).to_have_count(0)
         expect(self.page.locator(".saved")).to_have_text("Saved")
         return self.server.drawing(self.id)

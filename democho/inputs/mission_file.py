@@ -95,14 +95,25 @@ def write_mission(mission: Mission, *, floor_missing: bool = False) -> str:
     """One self-contained file, which `parse_mission` reads back exactly."""
     import tomlkit
 
-    fields = mission.model_dump(mode="json", exclude_none=True)
-    fields["demonstrations"] = [d.model_dump(mode="json", exclude_defaults=True) for d in mission.demonstrations]
-    fields["noise"] = profile_name(mission.noise) or fields["noise"]
     document = tomlkit.document().add("format", MISSION_FORMAT)
     if floor_missing:
         document.add(tomlkit.comment("The ARGoS file keeps its floor in compiled code. Add it here."))
         document.add(FLOOR_MISSING, True)
-    return f"{tomlkit.dumps(document)}{tomlkit.dumps(_laid_out(fields))}"
+    return f"{tomlkit.dumps(document)}{tomlkit.dumps(_fields(mission))}"
+
+
+def rewrite_mission(text: str, old: Mission, new: Mission) -> str:
+    """`text`, which holds the old mission, changed to hold the new one. Its comments stay."""
+    from democho.inputs.toml_editing import edited
+
+    return edited(text, _fields(old), {"format": MISSION_FORMAT, **_fields(new)})
+
+
+def _fields(mission: Mission) -> dict[str, Any]:
+    fields = mission.model_dump(mode="json", exclude_none=True)
+    fields["demonstrations"] = [d.model_dump(mode="json", exclude_defaults=True) for d in mission.demonstrations]
+    fields["noise"] = profile_name(mission.noise) or fields["noise"]
+    return _laid_out(fields)
 
 
 def _laid_out(value: Any) -> Any:

@@ -8,29 +8,30 @@ from starlette.responses import Response
 
 from democho.core import limits
 from democho.core.errors import InputError
+from democho.core.record import Record
 from democho.inputs import InputFile, load_mission, shipped, shipped_missions
 from democho.inputs.demonstrations import NOT_DEMONSTRATIONS
 from democho.inputs.mission_file import write_mission
-from democho.mission import FloorImage, Mission, Polygon
-from democho.mission.checks import check_mission, mark_problems
+from democho.mission import Area, FloorImage, Mission, Stroke
 from democho.mission.shapes import Point
 from democho.studio import painting, uploads
 from democho.studio.drawings import Answers, Drawing
 from democho.studio.endpoints import AboutMission, Studio, download, route
-from democho.studio.painting import Stroke
-
-MOST_STROKES = 500
+from democho.studio.review import review
 
 
 class Save(AboutMission):
     revision: str | None
 
 
-class Paint(AboutMission):
-    strokes: tuple[Stroke, ...] = Field(min_length=1, max_length=MOST_STROKES)
-    kept: tuple[Point, ...] = Field(max_length=limits.MARKS)
-    count: int = Field(ge=1, le=limits.MARKS)
+class Vary(AboutMission):
+    marks: tuple[Point, ...] = Field(min_length=1, max_length=limits.MARKS)
     seed: int = Field(ge=0)
+
+
+class Rub(Record):
+    areas: tuple[Area, ...] = Field(max_length=limits.PAINT)
+    eraser: Stroke
 
 
 class Upload(AboutMission):
@@ -69,7 +70,7 @@ def drawings(studio: Studio) -> list[dict[str, Any]]:
 
 
 def thumbnail(mission: Mission) -> Mission:
-    last = max(mission.demonstrations, key=lambda d: d.time or mission.seconds, default=None)
+    last = max(mission.followed, key=lambda d: d.time or mission.seconds, default=None)
     return mission.model_copy(update={"demonstrations": (last,) if last else ()})
 
 
@@ -108,19 +109,18 @@ def template(studio: Studio, id: str) -> Response:
 
 
 def check(studio: Studio, body: AboutMission) -> dict[str, Any]:
-    """What stands in the way of a design: a fault of the arena or the starts, or else marks."""
-    try:
-        check_mission(body.mission.model_copy(update={"demonstrations": ()}))
-    except InputError as error:
-        return {"fault": str(error), "marks": []}
-    return {"fault": None, "marks": [(problem.point, problem.reason) for problem in mark_problems(body.mission)]}
+    return review(body.mission)
 
 
-def paint(studio: Studio, body: Paint) -> list[Point]:
-    return painting.paint(body.mission, body.strokes, body.kept, body.count, body.seed)
+def vary(studio: Studio, body: Vary) -> list[Point]:
+    return painting.varied(body.mission, body.marks, body.seed)
 
 
-def enclose(studio: Studio, body: Stroke) -> list[Polygon]:
+def rub(studio: Studio, body: Rub) -> list[Area]:
+    return painting.rubbed(body.areas, body.eraser)
+
+
+def enclose(studio: Studio, body: Stroke) -> list[Area]:
     return painting.enclosed(body)
 
 
@@ -148,7 +148,8 @@ ROUTES = [
     route("GET", "drawings/{id}/mission.toml", mission_file),
     route("GET", "drawings/{id}/template.png", template),
     route("POST", "check", check),
-    route("POST", "paint", paint),
+    route("POST", "vary", vary),
+    route("POST", "rub", rub),
     route("POST", "enclose", enclose),
     route("POST", "upload", upload),
     route("POST", "upload-floor", upload_floor),

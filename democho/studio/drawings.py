@@ -13,7 +13,7 @@ from democho.core.record import Record
 from democho.core.validation import build
 from democho.inputs import InputFile, read_mission
 from democho.inputs.images import check_floor_png
-from democho.inputs.mission_file import write_mission
+from democho.inputs.mission_file import rewrite_mission, write_mission
 from democho.inputs.profiles import named_profile
 from democho.inputs.toml_files import MISSION_FORMAT, parse_versioned, toml_text
 from democho.mission import Mission
@@ -53,12 +53,13 @@ class Drawings:
 
     def save(self, drawing: Drawing) -> Drawing:
         """If the file has changed since the drawing's revision, it stays, and the drawing is saved under a new id."""
-        content = write_mission(drawing.mission).encode()
-        if len(content) > limits.FILE_BYTES:
-            raise InputError(f"the drawing would be over the limit of {limits.FILE_BYTES // 10**6} MB.")
         with self._workspace.lock:
             id, path = drawing.id, self._workspace.path(FOLDER, f"{drawing.id}.toml")
-            if path.exists() and _revision(contained_file(path).data) not in (drawing.revision, _revision(content)):
+            file = contained_file(path) if path.exists() else None
+            content = _written(drawing.mission, file).encode()
+            if len(content) > limits.FILE_BYTES:
+                raise InputError(f"the drawing would be over the limit of {limits.FILE_BYTES // 10**6} MB.")
+            if file and _revision(file.data) not in (drawing.revision, _revision(content)):
                 id = self._workspace.free_name(FOLDER, id, ".toml")
             write_file(self._workspace.path(FOLDER, f"{id}.toml"), content)
         return Drawing(id, _revision(content), drawing.mission)
@@ -86,6 +87,16 @@ def contained_file(path: Path) -> InputFile:
 
 def _revision(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _written(mission: Mission, file: InputFile | None) -> str:
+    """A file with comments is edited in place, provided that it then reads back as the mission."""
+    if file and b"#" in file.data:
+        with suppress(InputError):
+            text = rewrite_mission(toml_text(file), _read_unfinished(file), mission)
+            if _read_unfinished(InputFile(file.name, text.encode())) == mission:
+                return text
+    return write_mission(mission)
 
 
 def _read_unfinished(file: InputFile) -> Mission:

@@ -11,6 +11,7 @@ from studio_driver import COMPILATION_MS, expect
 
 from democho.inputs import load_mission
 from democho.inputs.mission_file import write_mission
+from democho.mission.paint import marks_of
 from democho_sim import ROBOT_RADIUS
 
 TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True, "is_mobile": True}
@@ -21,7 +22,8 @@ def near(value):
 
 
 def marks(tab, index=0):
-    return tab.saved().demonstrations[index].positions
+    mission = tab.saved()
+    return marks_of(mission.demonstrations[index], mission)
 
 
 def test_strokes_share_the_swarm_at_a_legal_spacing_and_undo_one_by_one(open_tab):
@@ -37,7 +39,7 @@ def test_strokes_share_the_swarm_at_a_legal_spacing_and_undo_one_by_one(open_tab
     tab.press("Redo")
     assert (marks(tab) == both).all()
     tab.type("Robots", 30)
-    tab.sees("30 of 30 placed")
+    tab.sees("30 of 30 on paint")
 
 
 def test_lines_areas_placing_and_erasing(open_tab):
@@ -51,7 +53,8 @@ def test_lines_areas_placing_and_erasing(open_tab):
     assert [y for _, y in line] == near([0] * 19)
     tab.press("Erase")
     tab.drag((0.07, 0), (1, 0))
-    assert marks(tab)[1:, 0].max() < 0.01
+    assert marks(tab)[1:, 0].max() < 0.1
+    assert len(marks(tab)) == 20
     tab.press("Clear")
     tab.press("Area")
     tab.drag((0, 0), (0.6, 0), (0.6, 0.6), (0, 0.6))
@@ -95,7 +98,7 @@ def test_the_arena_is_drawn_moved_resized_and_deleted(open_tab):
 
 def test_the_outer_wall_is_reshaped_but_never_crosses_itself_or_passes_the_limits(open_tab):
     tab = open_tab("new")
-    tab.press("Square arena")
+    tab.press("Rectangle arena")
     square = tab.saved().arena
     tab.press("Select")
     tab.drag((1.226, 0.6))
@@ -136,6 +139,7 @@ def test_a_robot_in_a_wall_shows_at_once_is_kept_and_stops_a_design(open_tab):
 
 def test_demonstrations_are_copied_varied_and_set_at_several_times(open_tab):
     tab = open_tab("new")
+    tab.press("Place")
     tab.drag((0.3, 0.5), (0.6, 0.5))
     tab.saved()
     tab.press("Copy")
@@ -159,8 +163,8 @@ def test_the_keyboard_alone_draws(open_tab):
     tab.keys("l", "Shift+ArrowLeft", " ", *["Shift+ArrowUp"] * 4, " ")
     line = marks(tab)
     assert np.ptp(line[:, 1]) > 0.7
-    tab.keys("Control+a", "Shift+ArrowRight", "ArrowRight")
-    assert marks(tab) - line == pytest.approx(np.tile([0.11, 0], (20, 1)), abs=0.001)
+    tab.keys("n", "Shift+ArrowRight", "ArrowRight")
+    assert list(marks(tab).mean(0) - line.mean(0)) == near([0.11, 0])
     tab.keys("d", "Enter", "Escape", "n", "Control+d")
     assert len(tab.saved().patches) == 2
     tab.keys("?")
@@ -195,9 +199,9 @@ def test_dropped_tables_profiles_and_pictures_join_the_drawing(open_tab):
     ImageDraw.Draw(picture).circle((picture.width / 2, picture.height / 4), picture.width / 8, "red")
     picture.save(png, "PNG")
     tab.drop({"drawn.png": png.getvalue()})
-    tab.sees("20 marks found")
+    tab.sees(" found. If that")
     tab.press("Add as a demonstration")
-    tab.sees("20 of 20 placed")
+    tab.sees("Added 1 demonstration")
     assert marks(tab, 1)[:, 1].mean() > 0.4
     tab.drop({"drawn.png": png.getvalue()})
     tab.press("Use as the floor")
@@ -246,12 +250,13 @@ def test_a_tab_that_comes_back_shows_what_the_other_saved(open_tab):
 
 def test_a_stroke_waits_for_a_silent_server_and_another_tab_leaves_it_alone(open_tab):
     tab = open_tab("new")
-    tab.page.route("**/api/paint", lambda route: route.abort())
-    tab.drag((0, 0.5))
-    tab.sees("your drawing is kept")
+    tab.page.route("**/api/enclose", lambda route: route.abort())
+    tab.press("Area")
+    tab.drag((0, 0), (0.6, 0), (0.6, 0.6))
+    tab.page.wait_for_url("**/drawings/*")
     open_tab()
     assert not tab.server.drawing(tab.id).demonstrations
-    tab.page.unroute("**/api/paint")
+    tab.page.unroute("**/api/enclose")
     assert len(marks(tab)) == 20
 
 
@@ -298,6 +303,90 @@ def test_edits_and_strokes_outlive_a_killed_server_and_a_closed_tab(open_tab, se
     mission = tab.saved()
     assert ([patch.shape for patch in mission.patches], len(mission.lights)) == (["circle", "polygon"], 1)
     last, earlier = mission.demonstrations
-    assert (last.positions == painted).all()
-    assert (earlier.time, *earlier.positions.mean(0)) == pytest.approx((60, 0.3, -0.5), abs=0.07)
+    assert (marks_of(last, mission) == painted).all()
+    assert (earlier.time, *marks_of(earlier, mission).mean(0)) == pytest.approx((60, 0.3, -0.5), abs=0.07)
     assert (tab.id, tab.page.evaluate("localStorage.length")) == (id, 0)
+
+
+def test_paint_is_erased_given_a_share_and_reloaded_as_paint(open_tab):
+    tab = open_tab("new")
+    tab.press("Area")
+    tab.drag((-0.9, -0.3), (-0.2, -0.3), (-0.2, 0.3), (-0.9, 0.3))
+    tab.press("Line")
+    tab.drag((0.2, 0), (1, 0))
+    tab.press("Erase")
+    tab.drag((-0.55, 0.4), (-0.55, -0.6), (0.6, -0.6), (0.6, 0.4))
+    tab.saved()
+    tab.page.reload()
+    tab.page.wait_for_selector(".canvas .painted path", state="attached")
+    tab.drag((0.9, 0))
+    tab.type("Share", "22,5")
+    tab.page.get_by_label("Anywhere").check()
+    (shown,) = tab.saved().demonstrations
+    assert ([stroke.share for stroke in shown.strokes], len(shown.areas), shown.anywhere) == ([None, 0.225], 2, True)
+    tab.type("Robots", 3)
+    tab.page.get_by_role("button", name="Use ").click()
+    assert tab.saved().robots > 3
+    tab.page.get_by_label("Not like this").check()
+    assert not tab.saved().followed
+
+
+def test_undo_erasing_and_the_swarm_need_no_server(open_tab):
+    tab = open_tab("new")
+    tab.drag((-0.8, 0), (0.8, 0))
+    tab.saved()
+    tab.page.route("**/api/**", lambda route: route.abort())
+    tab.press("Area")
+    tab.drag((0, 0.4), (0.5, 0.4), (0.5, 0.8))
+    tab.keys("Control+z", "e")
+    tab.drag((0, 0))
+    tab.type("Robots", 12)
+    expect(tab.page.locator(".canvas .painted path")).to_have_count(2)
+    tab.page.unroute("**/api/**")
+    mission = tab.saved()
+    assert (mission.robots, len(mission.demonstrations[0].strokes), mission.demonstrations[0].areas) == (12, 2, ())
+
+
+def test_a_moved_patch_offers_to_take_its_paint_and_typed_figures_stay(open_tab):
+    tab = open_tab("new")
+    tab.drag((0, 0.5))
+    tab.press("Box")
+    tab.drag((-0.3, 0.2), (0.3, 0.8))
+    tab.type("x", 0.5)
+    tab.press("Take the drawing along")
+    assert list(marks(tab).mean(0)) == pytest.approx([0.5, 0.5], abs=0.03)
+    tab.type("Angle", 22.5)
+    tab.type("Reached by", 500)
+    tab.sees("is not between 0.1 and 120")
+    assert tab.saved().patches[0].angle == 22.5
+    tab.type("Arena width", 3.125)
+    tab.type("Arena depth", "2,5")
+    tab.press("Rectangle arena")
+    assert tab.saved().arena.geometry.bounds == (-1.5625, -1.25, 1.5625, 1.25)
+    tab.page.get_by_role("spinbutton", name="Robots").fill("7")
+    tab.keys("Escape")
+    assert tab.saved().robots == 20
+
+
+def test_a_file_joins_the_step_shown_and_a_problem_is_found_from_its_notice(open_tab):
+    tab = open_tab("new")
+    tab.drag((0, 0.5))
+    tab.press("Earlier step")
+    tab.drop({"a.csv": b"x,y\n0.1,0.2\n"})
+    tab.sees("Added 1 demonstration")
+    assert [shown.time for shown in tab.saved().demonstrations] == [None, 60]
+    tab.drag((1.2, 1.2))
+    tab.press("Demonstration 2")
+    tab.press("Show me")
+    tab.sees("Stroke 1 is outside the arena")
+    tab.keys("Delete")
+    expect(tab.page.locator(".problem")).to_be_hidden()
+
+    tab.page.get_by_role("spinbutton", name="Robots").fill("7")
+    tab.keys("Enter", "Control+z")
+    assert tab.saved().robots == 20
+    tab.page.get_by_label("Resize the drawing").uncheck()
+    tab.page.reload()
+    expect(tab.page.get_by_label("Resize the drawing")).not_to_be_checked()
+    tab.keys(*["Shift+ArrowUp"] * 12)
+    expect(tab.page.locator(".pen")).to_be_in_viewport()

@@ -14,12 +14,11 @@ from starlette.testclient import TestClient
 
 from democho.inputs import load_mission
 from democho.methods.registry import choose_settings
-from democho.mission import Mission
+from democho.mission import Mission, Stroke
 from democho.runs import Run
 from democho.studio import guard
 from democho.studio.app import create_app
 from democho.studio.designs import MOST_AT_ONCE, Options
-from democho.studio.painting import Stroke
 
 OWN = "http://127.0.0.1:8765"
 BLANK = Mission().model_dump(mode="json")
@@ -128,6 +127,30 @@ def test_nothing_outside_the_workspace_is_read_or_written(client, workspace, tmp
     assert "leads out of the workspace" in client.post("/api/runs/theirs/resume").json()["error"]
 
 
+def test_saving_keeps_the_comments_of_a_mission_written_by_hand(client, workspace):
+    path = workspace / "missions" / "lab.toml"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(
+        "# Our lab\nformat = 1\nrobots = 15  # all that work\n\n# Home\n[[patches]]\nshape = 'circle'\n"
+        "centre = [0.6, -0.5]  # measured\nradius = 0.3\ncolour = 'black'\n\n"
+        "[[demonstrations]]\npoints = [\n  [0.6, -0.5],  # the leader\n  [0.7, -0.4],\n]\n"
+    )
+    drawing = client.get("/api/drawings/lab").json()
+    mission = drawing["mission"] | {"robots": 12, "seconds": 60, "lights": [{"position": [0, 1.4]}]}
+    mission["patches"] = [mission["patches"][0] | {"centre": [0.5, -0.5]}, mission["patches"][0]]
+    mission["patches"][1] = mission["patches"][1] | {"colour": "white"}
+    mission["demonstrations"][0] |= {"strokes": [{"points": [[0, 0], [0.5, 0]]}], "avoid": True}
+    mission["demonstrations"][0]["points"].pop()
+    for _ in range(2):
+        assert (
+            client.put("/api/drawings/lab", json={"revision": drawing["revision"], "mission": mission}).json()["id"]
+            == "lab"
+        )
+    assert path.read_text().count("#") == 5
+    saved = load_mission(path)
+    assert (saved.robots, saved.seconds, len(saved.patches), len(saved.demonstrations[0].strokes)) == (12, 60, 2, 1)
+
+
 def test_a_dropped_folder_may_hold_a_readme(client):
     assert upload(client, "README.md", b"Our marks", in_folder=True).json() == {}
     assert upload(client, "README.md", b"Our marks").status_code == 400
@@ -136,7 +159,7 @@ def test_a_dropped_folder_may_hold_a_readme(client):
 @pytest.mark.parametrize("count", [2, 33, 34, 200])
 def test_a_long_stroke_is_widened_without_gaps(count):
     points = np.random.default_rng(0).normal(0, 0.05, (count, 2)).cumsum(0)
-    widened, whole = Stroke(kind="line", points=points.tolist(), radius=0.02).geometry(), shapely.LineString(points)
+    widened, whole = Stroke(points=points.tolist(), width=0.04).geometry, shapely.LineString(points)
     assert widened.covers(whole.buffer(0.019))
     assert whole.buffer(0.021).covers(widened)
 

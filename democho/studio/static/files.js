@@ -53,6 +53,6 @@ export async function upload(file, mission, { rotation = null, path = "upload" }
     reader.onerror = () => reject(new Error(`${file.name}: the file cannot be read.`));
     reader.readAsDataURL(file);
   });
-  const arena = { ...mission, demonstrations: [] };
+  const { wet, ...arena } = { ...mission, demonstrations: [] };
   return api.post(path, { name: file.name, data, mission: arena, rotation, in_folder: Boolean(file.inFolder) });
 }

@@ -40,6 +40,7 @@ function errorPage(error) {
 }
 
 addEventListener("unhandledrejection", ({ reason }) => toast(reason.message, { tone: "bad" }));
+addEventListener("complaint", ({ detail }) => toast(detail, { tone: "bad" }));
 addEventListener("hashchange", show);
 await recoverDrafts();
 show();

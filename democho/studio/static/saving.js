@@ -1,7 +1,6 @@
 // Every edit goes to the server at once. Until it has arrived, a draft of it waits in the browser's storage.
 
 import { about, api, drawingPath, pause } from "./api.js";
-import { toast } from "./dialogs.js";
 
 const DRAFTS = `democho-draft-1:${about.key}:`;
 const RETRY_SECONDS = 1;
@@ -18,7 +17,7 @@ export class Saver extends EventTarget {
     Object.assign(this, { id, revision, queue, unfilled, key });
   }
 
-  /** Strokes that the server has yet to fill, with the mission that they are on; or null. */
+  /** Strokes that the server has yet to work out, with the mission that they are on; or null. */
   hold(unfilled) {
     this.unfilled = unfilled;
     this.#keepDraft();
@@ -97,19 +96,6 @@ export async function abandonedDrafts() {
   return keys
     .filter((key, index) => claimed[index] && key in localStorage)
     .map((key) => ({ ...JSON.parse(localStorage.getItem(key)), key }));
-}
-
-/** For an edit that needs the server before it can be saved: try until the server answers. */
-export async function persist(attempt) {
-  for (let tries = 0; ; tries++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (error.status !== 0) throw error;
-      if (!tries) toast(error.message, { tone: "bad" });
-      await pause(RETRY_SECONDS);
-    }
-  }
 }
 
 addEventListener("beforeunload", (event) => atRisk.size && event.preventDefault());

@@ -2,8 +2,8 @@
 
 import { api, drawingPath, pause } from "./api.js";
 import { toast } from "./dialogs.js";
-import { Store, storable } from "./editor/store.js";
-import { dry } from "./editor/strokes.js";
+import { Store, demonstration, storable } from "./editor/store.js";
+import { keepDrying, withStroke } from "./editor/strokes.js";
 import { Saver, abandonedDrafts } from "./saving.js";
 
 const STRANDED = "The mission's objective was for the floor as it was, so it is removed. Undo brings both back.";
@@ -11,11 +11,11 @@ const sessions = [];
 
 function begin({ mission, ...file }) {
   const [store, saver] = [new Store(mission), new Saver(file)];
-  const hold = () => saver.hold(store.wet.length ? { mission: store.mission, strokes: store.wet } : null);
+  const hold = () =>
+    saver.hold(store.mission.wet.length ? { mission: store.mission, strokes: store.mission.wet } : null);
   const save = () => saver.save(storable(store.mission));
   store.addEventListener("edit", () => (hold(), save()));
-  // A first stroke gives the drawing a file, and so an address that a reload comes back to.
-  store.addEventListener("wet", () => (hold(), saver.revision ?? save()));
+  keepDrying(store);
   store.addEventListener("stranded", () => toast(STRANDED));
   saver.addEventListener("refused", ({ detail }) => {
     toast(detail.message, { tone: "bad" });
@@ -33,8 +33,10 @@ export async function recoverDrafts() {
     saver.addEventListener("forked", () => toast(`Edits that had not been saved are in a copy, ${saver.id}.toml.`), {
       once: true,
     });
-    if (draft.unfilled) store.set({ mission }); // with the keys that the strokes name
-    for (const stroke of strokes) dry(store, stroke);
+    if (draft.unfilled) {
+      const demonstrations = mission.demonstrations.map((one) => ({ ...demonstration(one), key: one.key }));
+      store.amend(strokes.reduce(withStroke, { ...mission, demonstrations, wet: [] }));
+    }
     await Promise.race([store.settled.then(() => saver.flush()), pause(3)]);
   }
 }
@@ -43,15 +45,15 @@ export const startDrawing = async (request) => begin(await request);
 
 export async function openDrawing(id) {
   const known = sessions.find(({ saver }) => saver.id === id);
-  if (known?.saver.queue.length || known?.store.wet.length) return known;
+  if (known?.saver.queue.length || known?.store.mission.wet.length) return known;
   const drawing = await api.get(drawingPath(id));
   return known?.saver.revision === drawing.revision ? known : begin(drawing);
 }
 
 /** Wait until the file holds all that has been drawn. */
 export async function saved({ store, saver }) {
-  await store.settled;
   if (saver.status === "offline") throw new Error(saver.reason);
+  await store.settled;
   await (saver.revision === null ? saver.save(storable(store.mission)) : saver.flush());
   return saver.id;
 }

@@ -31,18 +31,36 @@ export function iconButton(symbol, title, onclick, enabled) {
 export const link = (label, href, symbol, kind = "") =>
   html("a", { class: `button ${kind}`, href }, icon(symbol), label);
 
-/** A value outside the range is brought into it, and anything that is no number is put back. */
-export function numberField(label, { get, set, unit = "", min = -Infinity, max = Infinity, step = 0.01 }) {
-  const input = html("input", { type: "number", step, "aria-label": label });
-  const show = () => (input.value = input.defaultValue = Number(get().toFixed(3)));
-  input.addEventListener("change", () => {
-    const value = step === 1 ? Math.round(input.valueAsNumber) : input.valueAsNumber;
-    if (Number.isFinite(value)) set(Math.min(Math.max(value, min), max));
+/** A decimal comma is read too. What cannot be taken as typed is put back, with a "complaint" on the window. */
+export function numberField(label, { get, set, unit = "", step = 0.01, ...range }) {
+  const input = html("input", { role: "spinbutton", autocomplete: "off", "aria-label": label });
+  if (range.min >= 0) input.inputMode = "decimal"; // that keypad has no minus
+  const show = () => (input.value = input.defaultValue = Number.isFinite(get()) ? Number(get().toFixed(5)) : "");
+  const take = (text) => {
+    const value = Number(text.replace(",", ".").replace("−", "-") || NaN);
+    const complaint = complaintAbout(text, value, range);
+    if (!complaint) set(value);
     if (input.isConnected) show();
+    if (complaint)
+      dispatchEvent(new CustomEvent("complaint", { detail: `${label} is unchanged: “${text}” ${complaint}.` }));
+  };
+  input.addEventListener("change", () => input.value !== input.defaultValue && take(input.value.trim()));
+  input.addEventListener("keydown", (event) => {
+    const sign = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (sign) (event.preventDefault(), take(String(Number((get() + sign * step).toFixed(5)))));
   });
   const typing = () => document.activeElement === input && input.value !== input.defaultValue;
   synced(input, () => typing() || show());
   return html("label", { class: "field" }, html("span", {}, label), html("span", { class: "box" }, input, unit));
+}
+
+/** `max` may be a function, for a limit that changes. */
+function complaintAbout(text, value, { min = -Infinity, max = Infinity, whole = false }) {
+  const most = typeof max === "function" ? max() : max;
+  if (!Number.isFinite(value)) return "is not a number";
+  if (/^[1-9]\d*,\d{3}$/.test(text) && 1000 * value <= most) return `could be ${Math.round(1000 * value)} or ${value}`;
+  if (whole && !Number.isInteger(value)) return "is not a whole number";
+  return value < min || value > most ? `is not between ${min} and ${most}` : null;
 }
 
 /** `options` are pairs of a value and what to show for it. */

@@ -1,7 +1,7 @@
 // An arena and its robots as SVG, in metres.
 
 import { svg } from "./dom.js";
-import { ROBOT_RADIUS, lightSpot, outline, span, turn, viewOf } from "./geometry.js";
+import { ROBOT_RADIUS, distance, lightSpot, outline, span, turn, viewOf } from "./geometry.js";
 
 let arenasDrawn = 0;
 
@@ -60,7 +60,10 @@ function floorImage({ png, centre: [x, y], size: [width, height] }, id) {
 function sun(mission, light) {
   const rays = Array.from({ length: 8 }, (_, k) => `M${turn([0.75, 0], 45 * k)}L${turn([1.05, 0], 45 * k)}`);
   const transform = `translate(${lightSpot(mission, light.position)}) scale(${0.036 * span(mission)})`;
-  return svg("g", { class: "light", transform }, svg("circle", { r: 0.5 }), svg("path", { d: rays.join("") }));
+  const beyond = distance(light.position, lightSpot(mission, light.position));
+  const label = { transform: "scale(0.1 -0.1)", x: 13, y: 3, "font-size": 8, fill: "var(--ink)" };
+  const note = beyond > 0.05 && svg("text", label, `+${beyond.toFixed(1)} m`);
+  return svg("g", { class: "light", transform }, svg("circle", { r: 0.5 }), svg("path", { d: rays.join("") }), note);
 }
 
 export const discs = (kind, d, radius = ROBOT_RADIUS) =>
@@ -71,6 +74,26 @@ export const swarm = (kind, points) => [
   discs("rims", dotsPath(points)),
   discs(kind, dotsPath(points), 0.85 * ROBOT_RADIUS),
 ];
+
+/** A stroke, or an area. */
+export const paintPath = (paint) =>
+  paint.corners
+    ? svg("path", { class: "area", d: pathOf(paint) })
+    : svg("path", { d: `M${paint.points.join("L")}h0`, "stroke-width": Math.max(paint.width, ROBOT_RADIUS) });
+
+/** A demonstration's paint, with its single marks and any robots that the paint has `held` on top. */
+export function drawDemonstration(mission, { points = [], strokes = [], areas = [], avoid = false }, held = []) {
+  const id = `paint-${arenasDrawn++}`;
+  return [
+    svg("clipPath", { id }, svg("path", { d: pathOf(mission.arena) })),
+    svg(
+      "g",
+      { class: `painted ${avoid ? "avoided" : ""}`, "clip-path": `url(#${id})` },
+      [...strokes, ...areas].map(paintPath),
+    ),
+    swarm(avoid ? "avoided" : "marks", [...points, ...held]),
+  ];
+}
 
 /** Several sets of points, laid faintly over each other. */
 export function overlaid(kind, sets) {

@@ -1,11 +1,11 @@
 // Draws the mission being edited, with the selection and whatever the hand is doing.
 
-import { discs, dotsPath, drawArena, pathOf, swarm, upright } from "/figures/arena.js";
+import { discs, dotsPath, drawArena, drawDemonstration, paintPath, pathOf, upright } from "/figures/arena.js";
 import { put, svg } from "/figures/dom.js";
 import { ROBOT_RADIUS, lightSpot, span } from "/figures/geometry.js";
 import { handles } from "./handles.js";
-import { badMarks, overlappingMarks } from "./problems.js";
-import { selected } from "./selection.js";
+import { badMarks, heldBy, overlappingMarks } from "./problems.js";
+import { PAINT, selected } from "./selection.js";
 import { TOOLS } from "./tools.js";
 
 export const arenaParts = (mission) =>
@@ -30,10 +30,13 @@ export function createCanvas(store) {
   );
   const arena = redrawing(layers[0], () => [overhang(store.shown), drawArena(store.shown)]);
   const marks = redrawing(layers[1], () => drawMarks(store));
+  const showsHere = ({ key }) => !key || key === store.demonstration.key;
   const render = (pixel) => {
     arena(...arenaParts(store.shown));
     marks(store.shown, store.demonstration, store.check);
-    const strokes = [...store.wet, store.draft?.stroke].filter(Boolean).map((stroke) => drawStroke(stroke, pixel));
+    const strokes = [...store.mission.wet.filter(showsHere), store.draft?.stroke]
+      .filter(Boolean)
+      .map((stroke) => drawStroke(stroke, pixel));
     const marquee = store.draft?.marquee && svg("path", { class: "marquee", d: pathOf(store.draft.marquee) });
     put(layers[2], strokes, marquee, store.selection && drawSelection(store, pixel), drawPen(store, pixel));
   };
@@ -45,7 +48,7 @@ const overhang = ({ patches, start_regions }) =>
   svg("path", { class: "overhang", d: [...patches, ...start_regions].map(pathOf).join("") });
 
 function drawMarks(store) {
-  const { points, ink, time } = store.demonstration;
+  const { points, time } = store.demonstration;
   const bad = [...badMarks(store, store.demonstration).keys()].map((index) => points[index]);
   const otherTimes = Map.groupBy(
     store.shown.demonstrations.filter((one) => one.time !== time),
@@ -53,15 +56,11 @@ function drawMarks(store) {
   );
   const crosses = bad.map(([x, y]) => `M${x - 0.014} ${y - 0.014}l.028 .028m0 -.028l-.028 .028`);
   return [
-    svg("clipPath", { id: "on-the-floor" }, svg("path", { d: pathOf(store.shown.arena) })),
-    svg(
-      "g",
-      { class: "dry", "clip-path": "url(#on-the-floor)" },
-      ink?.strokes.filter(({ kind }) => kind !== "dots").map((stroke) => drawStroke(stroke, 0.004)),
+    [...otherTimes.values()].map(([first]) =>
+      svg("g", { class: "other-times" }, drawDemonstration(store.shown, first)),
     ),
-    discs("other-times", dotsPath([...otherTimes.values()].flatMap(([first]) => first.points))),
     discs("touching", dotsPath(overlappingMarks(store.shown, store.demonstration)), 1.4 * ROBOT_RADIUS),
-    swarm("marks", points),
+    drawDemonstration(store.shown, store.demonstration, heldBy(store, store.demonstration)?.held),
     discs("alarm", dotsPath(bad), 1.9 * ROBOT_RADIUS),
     discs("bad", dotsPath(bad)),
     discs("rims", crosses.join(""), 0.005),
@@ -80,6 +79,7 @@ function drawStroke({ kind, points, radius, colour }, pixel) {
 
 function drawSelection(store, pixel) {
   const item = selected(store);
+  const isPaint = PAINT.includes(store.selection.kind);
   const ring = (centre, radius) => pathOf({ centre, radius });
   const rings = item.points
     ?.map(([x, y]) => `M${x - 0.042} ${y}a.042 .042 0 1 0 .084 0a.042 .042 0 1 0 -.084 0`)
@@ -89,7 +89,10 @@ function drawSelection(store, pixel) {
   const grips = handles(store.selection.kind, item, pixel).map(({ at: [cx, cy], look = "" }) =>
     svg("circle", { class: `grip ${look}`, cx, cy, r: (look === "add" ? 4 : 6) * pixel }),
   );
-  return [svg("path", { class: "selected", d }), grips];
+  return [
+    isPaint ? svg("g", { class: "painted chosen" }, paintPath(item)) : svg("path", { class: "selected", d }),
+    grips,
+  ];
 }
 
 function drawPen({ cursor, tool, ...store }, pixel) {

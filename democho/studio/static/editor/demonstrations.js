@@ -1,14 +1,13 @@
 // The list of demonstrations. Several at one time show what may vary; at different times they are a sequence.
 
-import { picture, swarm } from "/figures/arena.js";
+import { drawDemonstration, picture } from "/figures/arena.js";
 import { html, plural, put } from "/figures/dom.js";
+import { api } from "../api.js";
 import { icon } from "../icons.js";
-import { button, numberField, synced } from "../widgets.js";
+import { button, checkbox, numberField, synced } from "../widgets.js";
 import { arenaParts, redrawing } from "./canvas.js";
-import { isFaulty } from "./problems.js";
-import { withMarks } from "./selection.js";
-import { demonstration, withDemonstration } from "./store.js";
-import { dotsOf, fill } from "./strokes.js";
+import { heldBy, isFaulty } from "./problems.js";
+import { demonstration, isDrawn, isPainted, storable, withDemonstration } from "./store.js";
 
 const MOST_THUMBNAILS = 30;
 
@@ -22,24 +21,27 @@ export function stepDemonstration(store, step) {
   show(store, all.at((all.indexOf(store.demonstration) + step) % all.length));
 }
 
-/** Add after the others, in place of any that is still empty. */
+/** Add after the others, in place of any that is still empty at the same time. */
 export function addDemonstrations(store, added, changes) {
   const fresh = added.map(demonstration);
-  const blank = (one) => !one.points.length && fresh.some(({ time, points }) => points.length || time === one.time);
+  const blank = (one) =>
+    !isDrawn(one) &&
+    !store.mission.wet.some(({ key }) => key === one.key) &&
+    fresh.some(({ time }) => time === one.time);
   const demonstrations = [...store.mission.demonstrations.filter((one) => !blank(one)), ...fresh];
   store.commit({ ...store.mission, demonstrations }, { current: fresh[0].key, selection: null, ...changes });
 }
 
 export function duplicateDemonstration(store) {
-  if (store.demonstration.points.length) addDemonstrations(store, [store.demonstration]);
+  if (isDrawn(store.demonstration)) addDemonstrations(store, [store.demonstration]);
 }
 
-const vary = (store) =>
-  store.later(async () => {
-    const { points, ink, time } = store.demonstration;
-    const varied = await (ink ? fill(store.mission, ink) : fill(store.mission, dotsOf(points), points.length));
-    addDemonstrations(store, [{ points: varied, ink, time }]);
-  });
+async function vary(store) {
+  const { mission, demonstration: shown } = store;
+  const arena = storable({ ...mission, demonstrations: [] });
+  const points = await api.post("vary", { mission: arena, marks: shown.points, seed: Math.floor(Math.random() * 1e9) });
+  addDemonstrations(store, [{ ...shown, points }]);
+}
 
 function discard(store) {
   const others = store.mission.demonstrations.filter((one) => one !== store.demonstration);
@@ -62,7 +64,8 @@ function timeField(store) {
   };
   return numberField("Reached by", {
     unit: "s",
-    min: 1,
+    min: 0.1,
+    max: () => store.mission.seconds,
     step: 1,
     set,
     get: () => store.demonstration.time ?? store.mission.seconds,
@@ -70,7 +73,18 @@ function timeField(store) {
 }
 
 export function demonstrationsPanel(store) {
-  const drawn = () => store.demonstration.points.length > 0;
+  const drawn = () => isDrawn(store.demonstration);
+  const edit = (changes, options) =>
+    store.commit(withDemonstration(store.mission, store.demonstration.key, changes), options);
+  const flag = (label, field, title) =>
+    Object.assign(
+      checkbox(
+        label,
+        () => store.demonstration[field],
+        (checked) => edit({ [field]: checked }),
+      ),
+      { title },
+    );
   const action = (label, symbol, title, act, enabled = drawn) =>
     button(label, act, { symbol, title, enabled, kind: "tile" });
   return html(
@@ -87,9 +101,15 @@ export function demonstrationsPanel(store) {
       "div",
       { class: "tiles" },
       action("Copy", "copy", "Duplicate this demonstration", () => duplicateDemonstration(store)),
-      action("Vary", "vary", "Add the same shape with the robots arranged afresh", () => vary(store)),
-      action("Clear", "erase", "Take all the robots off this demonstration", () =>
-        store.commit(withMarks(store, []), { selection: null, tool: "paint" }),
+      action(
+        "Vary",
+        "vary",
+        "Add the same marks arranged afresh",
+        () => vary(store),
+        () => drawn() && !isPainted(store.demonstration),
+      ),
+      action("Clear", "erase", "Take all the paint and marks off this demonstration", () =>
+        edit({ points: [], strokes: [], areas: [] }, { selection: null, tool: "paint" }),
       ),
       action(
         "Remove",
@@ -102,6 +122,8 @@ export function demonstrationsPanel(store) {
     html(
       "div",
       { class: "pair" },
+      flag("Anywhere", "anywhere", "The shape matters, and its place does not"),
+      flag("Not like this", "avoid", "It shows what the swarm should not do"),
       timeField(store),
       button("Earlier step", () => addMoment(store), {
         symbol: "clock",
@@ -112,7 +134,9 @@ export function demonstrationsPanel(store) {
   );
 }
 
-function tally({ demonstration: { points }, mission: { robots } }) {
+function tally({ demonstration: shown, mission: { robots } }) {
+  const { points } = shown;
+  if (isPainted(shown) && points.length < robots) return `${robots - points.length} of ${robots} on paint`;
   return points.length > robots
     ? `${points.length} marks, ${plural(robots, "robot")}`
     : `${points.length} of ${robots} placed`;
@@ -154,14 +178,15 @@ function thumbnail(store) {
   let [shown, when] = [null, null];
   const element = html("button", { class: "thumbnail", type: "button", onclick: () => show(store, shown) });
   const draw = redrawing(element, () => [
-    picture(store.mission, "", swarm("marks", shown.points)),
+    picture(store.mission, "", drawDemonstration(store.mission, shown, heldBy(store, shown)?.held)),
     when && html("small", {}, when),
   ]);
   return (one, number, timed) => {
-    [shown, when] = [one, timed && (one.time ? `${one.time} s` : "end")];
+    const notes = [timed && (one.time ? `${one.time} s` : "end"), one.avoid && "not this", one.anywhere && "anywhere"];
+    [shown, when] = [one, notes.filter(Boolean).join(", ") || null];
     Object.assign(element, { ariaLabel: `Demonstration ${number}`, ariaPressed: one === store.demonstration });
     element.classList.toggle("faulty", isFaulty(store, one));
-    draw(one, when, ...arenaParts(store.mission));
+    draw(one, when, String(heldBy(store, one)?.held), ...arenaParts(store.mission));
     return element;
   };
 }

@@ -18,7 +18,7 @@ export function handles(kind, item, pixel) {
   if (item.radius) return circleGrips(item);
   if (item.size) return [...boxGrips(item), turnGrip(item, pixel)];
   const points = item.corners ?? item.points ?? [];
-  return points.length > 1 ? scaleGrips(item, points, item.points ? 0.05 : 0) : [];
+  return points.length > 1 ? scaleGrips(item, points, item.points ? 0.05 + (item.width ?? 0) / 2 : 0) : [];
 }
 
 const circleGrips = (circle) =>

@@ -1,6 +1,6 @@
 // Dropped files: demonstrations join the drawing, a mission opens, and a controller plays in the arena.
 
-import { picture, swarm } from "/figures/arena.js";
+import { drawDemonstration, picture } from "/figures/arena.js";
 import { html, plural, put } from "/figures/dom.js";
 import { api, drawingPath, go } from "../api.js";
 import { ask, tell, toast } from "../dialogs.js";
@@ -9,6 +9,7 @@ import { livePreview } from "../pages/preview.js";
 import { saved, startDrawing } from "../sessions.js";
 import { choice, sync } from "../widgets.js";
 import { addDemonstrations } from "./demonstrations.js";
+import { demonstration, isDrawn, isPainted } from "./store.js";
 
 const ROTATIONS = [
   [null, "Work it out"],
@@ -36,7 +37,11 @@ export async function importFiles(session, files) {
       failures.push(error.message);
     }
   }
-  if (found.length) addDemonstrations(target.store, found);
+  if (found.length)
+    addDemonstrations(
+      target.store,
+      found.map((one) => atShownStep(target.store, one)),
+    );
   if (found.length) toast(`Added ${plural(found.length, "demonstration")}.`);
   if (failures.length)
     await tell(
@@ -45,6 +50,9 @@ export async function importFiles(session, files) {
     );
   if (target !== session || target.store.past.length) go(drawingPath(await saved(target)));
 }
+
+/** What has no time of its own joins the step that is being drawn. */
+const atShownStep = (store, one) => ({ ...one, time: one.time ?? store.demonstration.time });
 
 async function apply(store, file, { noise, floor_image, preview }) {
   if (floor_image) store.commit({ ...store.mission, floor_image });
@@ -59,8 +67,7 @@ async function apply(store, file, { noise, floor_image, preview }) {
 
 async function placeMission(store, file, mission) {
   const { demonstrations } = mission;
-  const untouched =
-    !store.past.length && !store.mission.demonstrations[0].points.length && !store.mission.patches.length;
+  const untouched = !store.past.length && !isDrawn(store.mission.demonstrations[0]) && !store.mission.patches.length;
   const answers = [
     { label: "Cancel" },
     { label: "Add its demonstrations here", value: "take" },
@@ -94,12 +101,14 @@ async function readPicture(store, file) {
     sync(body.parentElement ?? body);
     const outcome = await upload(file, store.mission, { rotation }).catch((error) => ({ error }));
     if (turned !== rotation) return;
-    const points = outcome.demonstrations?.[0].points ?? [];
+    const shown = demonstration(outcome.demonstrations?.[0]);
+    const things = [isPainted(shown) && "Paint", shown.points.length && plural(shown.points.length, "mark")];
     content = outcome.error ? null : outcome;
-    put(figure, picture(store.mission, "What was understood", swarm("marks", points)));
+    put(figure, picture(store.mission, "What was understood", drawDemonstration(store.mission, shown)));
     put(
       note,
-      outcome.error?.message ?? `${plural(points.length, "mark")} found. If they look turned, say how the picture is.`,
+      outcome.error?.message ??
+        `${things.filter(Boolean).join(" and ")} found. If that looks turned, say how the picture is.`,
     );
     sync(body.parentElement ?? body);
   }

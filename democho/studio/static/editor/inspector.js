@@ -4,11 +4,21 @@ import { html, plural } from "/figures/dom.js";
 import { about } from "../api.js";
 import { button, choice, iconButton, numberField, spacer, synced } from "../widgets.js";
 import { redrawing } from "./canvas.js";
-import { change, duplicate, remove, selected } from "./selection.js";
+import { prefer } from "./preferences.js";
+import { heldBy } from "./problems.js";
+import { PAINT, change, duplicate, remove, selected } from "./selection.js";
 import { SMALLEST } from "./shapes.js";
 import { TOOLS } from "./tools.js";
 
-const NAMES = { patches: "Patch", walls: "Wall", lights: "Light", start_regions: "Start", arena: "Outer wall" };
+const NAMES = {
+  patches: "Patch",
+  walls: "Wall",
+  lights: "Light",
+  start_regions: "Start",
+  arena: "Outer wall",
+  strokes: "Stroke",
+  areas: "Area",
+};
 const COLOURS = ["black", "white"].map((colour) => [colour, colour === "black" ? "Black" : "White"]);
 
 export function inspector(store) {
@@ -19,7 +29,7 @@ export function inspector(store) {
 
 function toolOptions(store) {
   const { hint, coloured } = TOOLS[store.tool];
-  const oninput = ({ target }) => store.set({ brush: target.valueAsNumber });
+  const oninput = ({ target }) => prefer(store, { brush: target.valueAsNumber });
   const slider = html("input", { type: "range", min: 0.04, max: 0.5, step: 0.01, value: store.brush, oninput });
   return [
     html("span", { class: "hint" }, hint),
@@ -30,7 +40,7 @@ function toolOptions(store) {
         "Colour",
         COLOURS,
         () => store.colour,
-        (colour) => store.set({ colour }),
+        (colour) => prefer(store, { colour }),
       ),
   ];
 }
@@ -68,8 +78,10 @@ function selectionFields(store) {
         () => item().colour,
         (colour) => edit({ colour }),
       ),
+    single("Width", "width", { ...length, min: 0 }),
+    PAINT.includes(kind) && shareFields(store, selection, item, edit),
     pair(["x", "y"], "centre", place),
-    pair(["x", "y"], "position", place),
+    pair(["x", "y"], "position", { unit: "m", min: -4 * place.max, max: 4 * place.max }),
     single("Radius", "radius", length),
     pair(["Length", "Width"], "size", length),
     single("Angle", "angle", { unit: "°", min: -360, max: 360, step: 1 }),
@@ -80,6 +92,18 @@ function selectionFields(store) {
     kind === "arena" && html("span", { class: "hint" }, "Drag a corner, or the middle of a side for a new one."),
     spacer(),
     kind !== "arena" && html("span", { class: "ends" }, actions),
+  ];
+}
+
+/** Paint without a share of its own shows the one that its area gives it. */
+function shareFields(store, { kind, index }, item, edit) {
+  const place = () => index + (kind === "areas" ? store.demonstration.strokes.length : 0);
+  const byArea = () => Math.round(100 * heldBy(store, store.demonstration)?.shares[place()]);
+  const get = () => (item().share ? 100 * item().share : byArea());
+  const set = (percent) => edit({ share: percent / 100 });
+  return [
+    numberField("Share", { unit: "%", min: 0.1, max: 100, step: 5, get, set }),
+    button("Share by area", () => edit({ share: null }), { kind: "small", enabled: () => Boolean(item().share) }),
   ];
 }
 

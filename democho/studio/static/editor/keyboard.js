@@ -20,7 +20,7 @@ const HELP = [
   ["Ctrl Enter", "Design"],
   ["Arrows", "Move the selection, or else the pen. Shift goes farther."],
   ["Space, Enter", "Put the pen down or lift it; click with it"],
-  ["N, Ctrl A", "Select the next part of the arena; all the robots"],
+  ["N, Ctrl A", "Select the next part of the arena or the paint; all single robots"],
   ["Delete, Ctrl D", "Delete; duplicate the selection or the demonstration"],
   ["[ and ]", "The demonstration before and after"],
   ["+, −, 0", "Zoom in, out and to fit. The wheel and a pinch zoom too."],
@@ -42,11 +42,12 @@ export function listenToKeys({ store, viewport, design }, signal) {
     viewport.element.focus({ preventScroll: true });
     if (store.selection && !store.gesture) nudge(store, times(direction, far ? 0.1 : 0.01));
     else move(store, plus(pen(), times(direction, span(store.mission) / (far ? 12 : 60))), hand());
+    if (!store.selection) viewport.reveal(pen());
   };
   const always = {
-    "Ctrl z": () => store.later(() => store.undo()),
-    "Ctrl Shift z": () => store.later(() => store.redo()),
-    "Ctrl y": () => store.later(() => store.redo()),
+    "Ctrl z": () => store.undo(),
+    "Ctrl Shift z": () => store.redo(),
+    "Ctrl y": () => store.redo(),
     "Ctrl a": () => selectMarks(store),
     "Ctrl d": () => (store.selection ? duplicate(store) : duplicateDemonstration(store)),
     Delete: () => remove(store),
@@ -62,17 +63,25 @@ export function listenToKeys({ store, viewport, design }, signal) {
     ...Object.fromEntries(Object.entries(TOOLS).map(([name, { key }]) => [key, () => useTool(store, name)])),
   };
 
+  /** Escape drops what is being typed and leaves the field. Undo drops it too, or else undoes the last step. */
+  function inField(field, name) {
+    const revert = () => (field.value = field.defaultValue);
+    if (name === "Escape") return () => (revert(), field.blur());
+    if (!["Ctrl z", "Ctrl Shift z", "Ctrl y"].includes(name)) return null;
+    return field.value === field.defaultValue ? always[name] : revert;
+  }
+
   function actionFor({ key, target, shiftKey, ctrlKey, metaKey, altKey }) {
     const control = ctrlKey || metaKey;
     if (document.querySelector("dialog, :popover-open") || altKey) return null;
     if (control && key === "Enter") return () => (target.blur(), design());
-    if (target.matches("input:not([type=checkbox], [type=range])") || (ARROWS[key] && target.type === "range"))
-      return null;
+    const name = `${control ? `Ctrl ${shiftKey ? "Shift " : ""}` : ""}${key.length === 1 ? key.toLowerCase() : key}`;
+    if (target.matches("input:not([type=checkbox], [type=range])")) return inField(target, name);
+    if (ARROWS[key] && target.type === "range") return null;
     if (key === "Escape") return () => (store.gesture ? cancel(store) : store.set({ selection: null }));
     if (ARROWS[key] && !control) return () => arrow(ARROWS[key], shiftKey);
     if (target === viewport.element && key === " ") return press;
     if (target === viewport.element && key === "Enter") return () => (store.gesture || press(), press());
-    const name = `${control ? `Ctrl ${shiftKey ? "Shift " : ""}` : ""}${key.length === 1 ? key.toLowerCase() : key}`;
     return store.gesture ? null : always[name];
   }
 

@@ -1,10 +1,11 @@
 // What is wrong with a drawing. A robot in a wall shows as it moves; the server then has the last word.
 
 import { plural } from "/figures/dom.js";
-import { ROBOT_RADIUS } from "/figures/geometry.js";
-import { api, sentence } from "../api.js";
+import { ROBOT_RADIUS, bounds, outline } from "/figures/geometry.js";
+import { api, pause, sentence } from "../api.js";
 import { contains, distanceToEdge } from "./shapes.js";
-import { storable } from "./store.js";
+import { selected } from "./selection.js";
+import { isDrawn, storable } from "./store.js";
 
 const MOST_PAIRS = 20_000; // of marks and walls, to test at every move
 
@@ -35,28 +36,60 @@ export function problemOf(store) {
   const count = reasons.filter((reason) => reason === reasons[0]).length;
   if (count) return `${plural(count, "robot")} ${count > 1 ? reasons[0].replace("is", "are") : reasons[0]}.`;
   if (store.check.fault) return sentence(store.check.fault);
-  return faultyDemonstration(store) && !store.draft ? "Another demonstration has robots where none can stand." : null;
+  const problem = heldBy(store, store.demonstration)?.problem;
+  if (problem) return sentence(problem[1]);
+  return faultyDemonstration(store) && !store.draft ? "Another demonstration has a problem." : null;
 }
 
-export const isFaulty = ({ check }, { points }) =>
-  check.marks.size > 0 && points.some((point) => check.marks.has(String(point)));
+/** What the server made of a demonstration's paint, if that is still the same: robots `held`, `shares`, a `problem`. */
+export function heldBy({ check, shown }, one) {
+  const known = check.paint.get(one.key);
+  const same = known?.of.strokes === one.strokes && known.of.areas === one.areas;
+  return same && known.of.points.length === one.points.length && check.mission.robots === shown.robots ? known : null;
+}
+
+/** Select what the problem is about, and bring it into view. */
+export function showProblem(store, viewport) {
+  if (!badMarks(store, store.demonstration).size && !isFaulty(store, store.demonstration))
+    store.current = (faultyDemonstration(store) ?? store.demonstration).key;
+  store.set({ tool: "select", selection: culprit(store) });
+  const item = selected(store);
+  if (item) viewport.reveal(item.position ?? item.points?.[0] ?? bounds(outline(item)).centre);
+}
+
+function culprit(store) {
+  const indices = [...badMarks(store, store.demonstration).keys()];
+  if (indices.length) return { kind: "marks", indices };
+  if (store.check.fault) return store.check.mission === store.mission ? store.check.culprit : null;
+  const [index] = heldBy(store, store.demonstration)?.problem ?? [];
+  const strokes = store.demonstration.strokes.length;
+  if (index === undefined) return null;
+  return index < strokes ? { kind: "strokes", index } : { kind: "areas", index: index - strokes };
+}
+
+export const isFaulty = (store, one) =>
+  Boolean(heldBy(store, one)?.problem) ||
+  (store.check.marks.size > 0 && one.points.some((point) => store.check.marks.has(String(point))));
 
 export const faultyDemonstration = (store) => store.mission.demonstrations.find((one) => isFaulty(store, one));
 
 export async function checkNow(store) {
   const { mission } = store;
-  const { fault, marks } = await api.post("check", { mission: storable(mission) });
+  const { marks, paint, ...found } = await api.post("check", { mission: storable(mission) });
   const reasons = new Map(marks.map(([point, reason]) => [String(point), reason]));
-  if (mission === store.mission) store.set({ check: { mission, fault, marks: reasons } });
+  const drawn = mission.demonstrations.filter(isDrawn);
+  const held = new Map(paint.map((one, k) => [drawn[k].key, { ...one, of: drawn[k] }]));
+  if (mission === store.mission) store.set({ check: { ...found, mission, marks: reasons, paint: held } });
 }
 
 /** Check after each change, with one request at a time. */
 export function keepChecking(store, signal) {
   let [checked, waiting] = [null, false];
   const check = async () => {
-    if (waiting || checked === store.mission) return;
+    if (signal.aborted || waiting || checked === store.mission) return;
     [checked, waiting] = [store.mission, true];
-    await checkNow(store).catch(() => {}); // the saver reports a silent server
+    const error = await checkNow(store).catch((failure) => failure); // the saver reports it
+    if (error?.status === 0) await pause(1).then(() => (checked = null));
     waiting = false;
     check();
   };

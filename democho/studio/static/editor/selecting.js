@@ -1,9 +1,9 @@
 // The gestures of the Select tool: resize by a grip, move, or sweep up marks.
 
-import { bounds, distance, lightSpot, minus } from "/figures/geometry.js";
+import { bounds, distance, minus } from "/figures/geometry.js";
 import { toast } from "../dialogs.js";
 import { handles } from "./handles.js";
-import { pick, selectMarks, selected, withSelected } from "./selection.js";
+import { commitSelected, pick, selectMarks, selected, withSelected } from "./selection.js";
 import { contains, crossesItself, moved } from "./shapes.js";
 
 export function gripAt(store, point, { pixel, reach }) {
@@ -26,8 +26,7 @@ export function select(store, start, hand) {
 
 function drag(store, start) {
   const item = selected(store);
-  if (!item.position) return reshape(store, (point) => moved(item, minus(point, start)));
-  return reshape(store, (point) => ({ ...item, position: lightSpot(store.mission, point) }));
+  return reshape(store, (point) => moved(item, minus(point, start)));
 }
 
 function reshape(store, itemAt) {
@@ -36,7 +35,7 @@ function reshape(store, itemAt) {
     end() {
       const mission = store.draft?.mission;
       if (mission && crossesItself(mission.arena.corners)) toast("The outer wall cannot cross itself.");
-      else if (mission) store.commit(mission);
+      else if (mission) commitSelected(store, mission);
     },
   };
 }

@@ -2,16 +2,16 @@
 
 import { pathOf } from "/figures/arena.js";
 import { html, svg } from "/figures/dom.js";
-import { bounds, minus, plus, times, turn } from "/figures/geometry.js";
+import { bounds, minus, plus, turn } from "/figures/geometry.js";
 import { about } from "../api.js";
 import { button, checkbox, numberField, synced } from "../widgets.js";
+import { prefer } from "./preferences.js";
 import { stretched, tidy } from "./shapes.js";
-import { refill } from "./strokes.js";
 
 const regular = (count, first) => Array.from({ length: count }, (_, k) => turn([1, 0], first + (360 * k) / count));
 const OUTLINES = {
   Round: regular(12, 15),
-  Square: regular(4, 45),
+  Rectangle: regular(4, 45),
   Hexagon: regular(6, 0),
   Triangle: regular(3, 90),
   "L shape": [
@@ -24,11 +24,8 @@ const OUTLINES = {
   ],
 };
 
-function setRobots(store, robots) {
+export const setRobots = (store, robots) =>
   store.commit({ ...store.mission, robots, fixed_starts: [] }, { merge: "robots" });
-  const painted = store.mission.demonstrations.filter(({ ink }) => ink && ink.kept.length < robots);
-  for (const { key, ink } of painted) store.later(() => refill(store, key, ink, "robots"));
-}
 
 /** The steps of a sequence keep their places in the run. */
 function setSeconds(store, seconds) {
@@ -50,30 +47,34 @@ function resized(mission, factors, withContents) {
     floor_image: scale(mission.floor_image),
     objective: mission.objective && { ...mission.objective, regions: mission.objective.regions.map(scale) },
     fixed_starts: mission.fixed_starts.map(([x, y, ...heading]) => [...scale({ centre: [x, y] }).centre, ...heading]),
-    demonstrations: mission.demonstrations.map((one) => scale({ ...one, ink: null })),
+    demonstrations: mission.demonstrations.map(scale).map((one, k) => {
+      const { strokes, areas } = mission.demonstrations[k];
+      return { ...one, strokes: strokes.map(scale), areas: areas.map(scale) };
+    }),
+    wet: mission.wet.map(scale),
   };
 }
 
-/** The same width, about the same centre. */
+/** The same width and depth, about the same centre. */
 function withOutline(mission, corners) {
   const [now, own] = [bounds(mission.arena.corners), bounds(corners)];
-  const placed = corners.map((corner) => plus(now.centre, times(minus(corner, own.centre), now.size[0] / own.size[0])));
+  const fitted = (offset) => offset.map((length, axis) => (length * now.size[axis]) / own.size[axis]);
+  const placed = corners.map((corner) => plus(now.centre, fitted(minus(corner, own.centre))));
   return { ...mission, arena: { ...mission.arena, corners: tidy(placed) } };
 }
 
 export function settingsPanel(store, floor) {
-  let withContents = true;
   const { limits } = about;
   const reshape = (mission) => store.commit(mission, { selection: null });
   const side = (label, axis) => {
     const get = () => bounds(store.mission.arena.corners).size[axis];
-    const set = (length) => reshape(resized(store.mission, [1, 1].with(axis, length / get()), withContents));
+    const set = (length) => reshape(resized(store.mission, [1, 1].with(axis, length / get()), store.withContents));
     return numberField(label, {
       unit: "m",
       min: 0.5,
       max: limits.metres,
       step: 0.1,
-      get: () => Number(get().toFixed(2)),
+      get,
       set,
     });
   };
@@ -101,6 +102,7 @@ export function settingsPanel(store, floor) {
       numberField("Robots", {
         min: 1,
         max: limits.robots,
+        whole: true,
         step: 1,
         get: () => store.mission.robots,
         set: (n) => setRobots(store, n),
@@ -119,8 +121,8 @@ export function settingsPanel(store, floor) {
     html("div", { class: "outlines" }, Object.entries(OUTLINES).map(outlineButton)),
     checkbox(
       "Resize the drawing with the arena",
-      () => withContents,
-      (checked) => (withContents = checked),
+      () => store.withContents,
+      (checked) => prefer(store, { withContents: checked }),
     ),
     checkbox("The floor cannot change", () => floor.fixed, floor.set),
     remover("Remove the floor picture", { floor_image: null }, () => store.mission.floor_image),

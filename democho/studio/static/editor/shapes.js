@@ -4,9 +4,23 @@ import { between, distance, minus, outline, plus, turn } from "/figures/geometry
 
 export const SMALLEST = 0.01;
 
-/** Rounded to the millimetre throughout. */
+/** Without the noise of arithmetic, but with every digit that anyone types. */
 export const tidy = (value) =>
-  JSON.parse(JSON.stringify(value), (_, part) => (typeof part === "number" ? Number(part.toFixed(3)) : part));
+  JSON.parse(JSON.stringify(value), (_, part) => (typeof part === "number" ? Number(part.toFixed(6)) : part));
+
+export const toMillimetres = (point) => point.map((length) => Number(length.toFixed(3)));
+
+/** Without the points that lie within a millimetre of the line through their neighbours (Douglas and Peucker). */
+export function simplified(points) {
+  if (points.length < 3) return points;
+  const ends = [points[0], points.at(-1)];
+  const gaps = points.map((point) => distanceToSegment(point, ends));
+  const k = gaps.indexOf(Math.max(...gaps));
+  return gaps[k] < 0.001 ? ends : [...simplified(points.slice(0, k + 1)).slice(0, -1), ...simplified(points.slice(k))];
+}
+
+export const distanceToLine = (points, point) =>
+  Math.min(...points.map((from, k) => distanceToSegment(point, [from, points[k + 1] ?? from])));
 
 /** The item with `map` applied to each point that places it. */
 export function mapPoints(item, map) {
@@ -24,6 +38,7 @@ export function stretched(item, anchor, [across, up]) {
   const scale = ([x, y]) => [x * across, y * up];
   const changed = mapPoints(item, (point) => plus(anchor, scale(minus(point, anchor))));
   if (item.radius) changed.radius = Math.max(SMALLEST, item.radius * Math.sqrt(across * up));
+  if (item.width) changed.width = item.width * Math.sqrt(across * up);
   if (item.size) {
     const [along, beside] = [
       [item.size[0], 0],

@@ -1,9 +1,9 @@
-// The gestures that make a demonstration. The server fills strokes with marks.
+// The gestures that make a demonstration.
 
 import { ROBOT_RADIUS, distance, span } from "/figures/geometry.js";
 import { withMarks } from "./selection.js";
-import { distanceToSegment, tidy } from "./shapes.js";
-import { dry } from "./strokes.js";
+import { tidy } from "./shapes.js";
+import { withStroke } from "./strokes.js";
 
 const SPACING = 2 * ROBOT_RADIUS + 0.002;
 
@@ -20,7 +20,7 @@ export function trace(store, start, style) {
       else if (distance(point, stroke.points.at(-1)) > 3 * pixel) stroke.points.push(point);
       store.set({ draft: { stroke } });
     },
-    end: () => dry(store, stroke),
+    end: () => store.commit(withStroke(store.mission, stroke)),
   };
 }
 
@@ -36,20 +36,6 @@ export function place(store, start) {
   };
   lay(start, ROBOT_RADIUS);
   return { move: (point) => lay(point, 1.3 * SPACING), end: () => commitDraft(store) };
-}
-
-export const eraserRadius = (store) => Math.max(2 * ROBOT_RADIUS, 0.03 * span(store.mission));
-
-export function erase(store, start) {
-  let last = start;
-  const move = (point) => {
-    const { points } = store.demonstration;
-    const left = points.filter((mark) => distanceToSegment(mark, [last, point]) > eraserRadius(store));
-    if (left.length < points.length) store.set({ draft: { mission: withMarks(store, left) } });
-    last = point;
-  };
-  move(start);
-  return { move, end: () => commitDraft(store) };
 }
 
 const commitDraft = (store) => store.draft?.mission && store.commit(store.draft.mission);

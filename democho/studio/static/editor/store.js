@@ -1,19 +1,26 @@
 // The state of the editor. A mission is never changed in place, so undo is a list of earlier ones.
 
+import { preferences } from "./preferences.js";
+
 const MOST_UNDOS = 500;
 const MERGE_MS = 800;
 
-/** In the editor a demonstration also has a `key`, and the `ink` that its marks were filled from. */
-export const demonstration = (fields) => ({ points: [], time: null, ink: null, ...fields, key: crypto.randomUUID() });
+const BLANK = { points: [], strokes: [], areas: [], time: null, anywhere: false, avoid: false };
 
-export function storable(mission) {
-  const drawn = mission.demonstrations.filter(({ points }) => points.length);
-  return { ...mission, demonstrations: drawn.map(({ points, time }) => ({ points, time })) };
+/** In the editor a demonstration also has a `key`, and a mission its `wet` strokes. */
+export const demonstration = (fields) => ({ ...BLANK, ...fields, key: crypto.randomUUID() });
+
+export const isPainted = ({ strokes, areas }) => strokes.length + areas.length > 0;
+export const isDrawn = (one) => one.points.length > 0 || isPainted(one);
+
+export function storable({ wet, ...mission }) {
+  const stored = (one) => Object.fromEntries(Object.keys(BLANK).map((field) => [field, one[field]]));
+  return { ...mission, demonstrations: mission.demonstrations.filter(isDrawn).map(stored) };
 }
 
 function editable(mission) {
   const demonstrations = mission.demonstrations.length ? mission.demonstrations : [{}];
-  return { ...mission, demonstrations: demonstrations.map(demonstration) };
+  return { ...mission, wet: [], demonstrations: demonstrations.map(demonstration) };
 }
 
 export const withDemonstration = (mission, key, changes) => ({
@@ -28,26 +35,25 @@ const strandsObjective = (before, after) =>
   before.patches.some((patch) => !after.patches.includes(patch));
 
 /**
- * Announces "change" for anything that shows, and as well "edit" when there is something to save, "wet" when a stroke
- * is made or filled, and "stranded" when an edit takes the objective with it.
+ * Announces "change" for anything that shows, and as well "edit" when there is something to save, and "stranded" when an
+ * edit takes the objective with it.
  */
 export class Store extends EventTarget {
   tool = "paint";
-  brush = 0.15; // radius
-  colour = "black";
   selection = null; // { kind, index }, or { kind: "marks", indices }
   draft = null; // what a gesture shows until it ends: a mission, a stroke or a marquee
   gesture = null;
   cursor = null;
-  wet = []; // strokes that the server has yet to fill
-  check = { fault: null, marks: new Map() };
+  offer = null; // to take the drawing along with a patch that has moved
+  check = { fault: null, marks: new Map(), paint: new Map() };
   past = [];
   future = [];
-  settled = Promise.resolve();
+  settled = Promise.resolve(); // when no stroke is wet
   #merging = {};
 
   constructor(mission) {
     super();
+    Object.assign(this, preferences());
     this.mission = editable(mission);
     this.current = this.mission.demonstrations[0].key;
     if (mission.demonstrations.length) this.tool = "select";
@@ -63,17 +69,12 @@ export class Store extends EventTarget {
   }
 
   get busy() {
-    return Boolean(this.gesture || this.wet.length);
+    return Boolean(this.gesture || this.mission.wet.length);
   }
 
   set(changes) {
     Object.assign(this, changes);
     this.dispatchEvent(new Event("change"));
-  }
-
-  setWet(wet) {
-    this.set({ wet });
-    this.dispatchEvent(new Event("wet"));
   }
 
   /** One step to undo. Steps in quick succession with the same `merge` count as one. */
@@ -83,15 +84,13 @@ export class Store extends EventTarget {
     const past = again ? this.past : [...this.past.slice(-MOST_UNDOS), this.#step()];
     const stranded = strandsObjective(this.mission, mission);
     if (stranded) mission = { ...mission, objective: null };
-    this.#edit({ mission, past, future: [], draft: null, ...changes });
+    this.#edit({ mission, past, future: [], draft: null, offer: null, ...changes });
     if (stranded) this.dispatchEvent(new Event("stranded"));
   }
 
-  /** Edits that wait for the server take their turn, so that each starts from the one before. */
-  later(edit) {
-    const done = this.settled.then(edit);
-    this.settled = done.catch(() => {});
-    return done;
+  /** Finish the last step, and add none. */
+  amend(mission, changes) {
+    this.#edit({ mission, ...changes });
   }
 
   /** Show another version of the file, which needs no saving. */

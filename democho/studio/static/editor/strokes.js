@@ -1,53 +1,70 @@
-// The server turns a stroke into marks or patches. Until then it is wet: plain data, which a draft can hold.
+// Strokes join the drawing at once. An outline, or a rub across an area, needs the server's geometry: until that
+// answers it is "wet", plain data in the mission, so that it shows, can be undone and is kept in a draft.
 
-import { api } from "../api.js";
-import { persist } from "../saving.js";
-import { addAndSelect } from "./selection.js";
-import { tidy } from "./shapes.js";
-import { withDemonstration } from "./store.js";
+import { ROBOT_RADIUS } from "/figures/geometry.js";
+import { about, api, pause } from "../api.js";
+import { toast } from "../dialogs.js";
+import { withAdded } from "./selection.js";
+import { simplified, tidy } from "./shapes.js";
+import { isPainted, withDemonstration } from "./store.js";
 
-const DOT_RADIUS = 0.05; // the ground that a mark stands for when it is filled afresh
+const RETRY_SECONDS = 1;
 
 /** A stroke has the `key` of the demonstration that it paints, or the `colour` of the patch that it encloses. */
-export async function dry(store, stroke) {
-  const { key, colour, kind, points, radius } = stroke;
-  const shape = tidy({ kind, points, radius });
-  store.setWet([...store.wet, stroke]);
-  await store
-    .later(() => persist(() => (key ? paint(store, key, shape) : enclose(store, colour, shape))))
-    .finally(() => store.setWet(store.wet.filter((other) => other !== stroke)));
-}
-
-async function enclose(store, colour, shape) {
-  const pieces = await api.post("enclose", shape);
-  addAndSelect(store, "patches", ...pieces.map((piece) => ({ ...piece, colour })));
-}
-
-function paint(store, key, shape) {
-  const drawn = store.mission.demonstrations.find((one) => one.key === key);
-  if (!drawn) return;
-  const { strokes, kept } = drawn.ink ?? inkFor(drawn.points, store.mission.robots);
-  return refill(store, key, { strokes: [...strokes, shape], kept });
-}
-
-/** Robots placed one by one stay, and paint takes the rest. If none are left over, all share the old and the new. */
-const inkFor = (points, robots) => (points.length < robots ? { strokes: [], kept: points } : dotsOf(points));
-
-export const dotsOf = (points) => ({ strokes: [{ kind: "dots", points, radius: DOT_RADIUS }], kept: [] });
-
-export function fill(mission, { strokes, kept }, count = mission.robots - kept.length) {
-  const seed = Math.floor(Math.random() * 1e9);
-  return api.post("paint", {
-    mission: { ...mission, demonstrations: [] },
-    strokes,
-    kept,
-    count: Math.max(count, 1),
-    seed,
+export function withStroke(mission, stroke) {
+  const { key, kind, points, radius } = tidy(stroke);
+  const drawn = mission.demonstrations.find((one) => one.key === key);
+  if (drawn && kind !== "rub") mission = withDemonstration(mission, key, leavingRoom(drawn, mission.robots));
+  if (kind !== "line") return { ...mission, wet: [...mission.wet, tidy(stroke)] };
+  const { strokes } = mission.demonstrations.find((one) => one.key === key);
+  return withDemonstration(mission, key, {
+    strokes: [...strokes, { points: simplified(points), width: 2 * radius, share: null }],
   });
 }
 
-export async function refill(store, key, ink, merge) {
-  const points = await fill(store.mission, ink);
-  const selection = store.selection?.kind === "marks" ? null : store.selection;
-  store.commit(withDemonstration(store.mission, key, { points, ink }), { selection, merge, draft: store.draft });
+/** Marks that take the whole swarm would leave the first paint no robot, so they become dabs of paint too. */
+function leavingRoom(drawn, robots) {
+  const { points } = drawn;
+  if (isPainted(drawn) || points.length < robots || points.length >= about.limits.paint) return {};
+  return { points: [], strokes: points.map((point) => ({ points: [point], width: 3 * ROBOT_RADIUS, share: null })) };
 }
+
+/** Has the server work out the wet strokes, oldest first, for as long as the store lives. */
+export function keepDrying(store) {
+  let working = false;
+  store.addEventListener("edit", () => {
+    if (working || !store.mission.wet.length) return;
+    working = true;
+    store.settled = (async () => {
+      do await dryFirst(store);
+      while (store.mission.wet.length);
+      working = false;
+    })();
+  });
+}
+
+async function dryFirst(store) {
+  const stroke = store.mission.wet[0];
+  const { key, colour, kind, points, radius } = stroke;
+  const areasNow = () => store.mission.demonstrations.find((one) => one.key === key)?.areas;
+  const areas = areasNow();
+  const request =
+    kind === "rub"
+      ? api.post("rub", { areas: areas ?? [], eraser: { points, width: 2 * radius } })
+      : api.post("enclose", { points });
+  const pieces = await request.catch((error) => error);
+  if (pieces.status === 0 || store.gesture) return pause(pieces.status === 0 ? RETRY_SECONDS : 0.1);
+  if (store.mission.wet[0] !== stroke || areasNow() !== areas) return;
+  const mission = { ...store.mission, wet: store.mission.wet.slice(1) };
+  if (pieces instanceof Error) {
+    toast(pieces.message, { tone: "bad" });
+    store.amend(mission);
+  } else if (colour) {
+    store.amend(withAdded(mission, "patches", ...pieces.map(({ corners, holes }) => patch(corners, holes, colour))));
+  } else {
+    const changes = { areas: kind === "rub" ? pieces : [...(areas ?? []), ...pieces] };
+    store.amend(withDemonstration(mission, key, changes), store.selection?.kind === "areas" && { selection: null });
+  }
+}
+
+const patch = (corners, holes, colour) => ({ shape: "polygon", corners, holes, colour });

@@ -4,8 +4,9 @@ import { html } from "/figures/dom.js";
 import { icon } from "../icons.js";
 import { synced } from "../widgets.js";
 import { disc, freePatch, light, rectangle, startRegion, wall } from "./building.js";
+import { erase, eraserRadius } from "./erasing.js";
 import { select } from "./selecting.js";
-import { brushRadius, erase, eraserRadius, place, sketch } from "./sketching.js";
+import { brushRadius, place, sketch } from "./sketching.js";
 
 export const TOOLS = {
   select: {
@@ -37,7 +38,14 @@ export const TOOLS = {
     hint: "Draw around an area, and it fills with robots.",
   },
   place: { label: "Place", key: "p", group: "Robots", begin: place, hint: "Click to place robots one by one." },
-  erase: { label: "Erase", key: "e", group: "Robots", begin: erase, radius: eraserRadius, hint: "Rub robots out." },
+  erase: {
+    label: "Erase",
+    key: "e",
+    group: "Robots",
+    begin: erase,
+    radius: eraserRadius,
+    hint: "Rub out paint and single robots.",
+  },
   disc: {
     label: "Disc",
     key: "d",

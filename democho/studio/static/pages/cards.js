@@ -1,6 +1,6 @@
 // Missions and designs in brief.
 
-import { picture, swarm } from "/figures/arena.js";
+import { drawDemonstration, picture } from "/figures/arena.js";
 import { html } from "/figures/dom.js";
 import { runPath } from "../api.js";
 
@@ -20,7 +20,7 @@ export const when = (seconds) =>
   });
 
 export const sketchOf = (mission) =>
-  picture(mission, mission.name, swarm("marks", mission.demonstrations[0]?.points ?? []));
+  picture(mission, mission.name, drawDemonstration(mission, mission.demonstrations.find(({ avoid }) => !avoid) ?? {}));
 
 export function card(path, figure, title, note, ...extras) {
   const caption = html("div", { class: "caption" }, html("b", {}, title), html("small", {}, note));

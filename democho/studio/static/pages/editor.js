@@ -9,9 +9,11 @@ import { design, floorAnswer } from "../editor/designing.js";
 import { importFiles } from "../editor/importing.js";
 import { inspector } from "../editor/inspector.js";
 import { listenToKeys, showShortcuts } from "../editor/keyboard.js";
+import { notices } from "../editor/notices.js";
 import { listenToPointers } from "../editor/pointer.js";
-import { keepChecking, problemOf } from "../editor/problems.js";
+import { keepChecking } from "../editor/problems.js";
 import { settingsPanel } from "../editor/settings.js";
+import { isDrawn } from "../editor/store.js";
 import { toolbar } from "../editor/tools.js";
 import { Viewport } from "../editor/viewport.js";
 import { acceptDrops, chooseFiles } from "../files.js";
@@ -38,7 +40,13 @@ export async function editorPage(session, signal) {
     { class: "editor" },
     header(session, designButton),
     toolbar(store),
-    html("main", {}, inspector(store), html("div", { class: "stage" }, canvas.element, overlays(store, viewport))),
+    html(
+      "main",
+      {},
+      inspector(store),
+      html("div", { class: "stage" }, canvas.element, overlays(store, viewport)),
+      notices(store, viewport),
+    ),
     html("aside", {}, panels),
   );
 
@@ -84,18 +92,20 @@ function followFile(session, signal) {
 function header(session, designButton) {
   const { store, saver } = session;
   const rename = () =>
-    name.value.trim() && store.commit({ ...store.mission, name: name.value.trim() }, { merge: "name" });
+    name.value.trim() &&
+    name.value !== name.defaultValue &&
+    store.commit({ ...store.mission, name: (name.value = name.defaultValue = name.value.trim()) });
   const onkeydown = ({ key }) => key === "Enter" && name.blur();
   const name = html("input", {
     class: "name",
     maxlength: 200,
     "aria-label": "Name",
-    oninput: rename,
+    onchange: rename,
     onkeydown,
     onblur: () => name.sync(),
   });
   const status = synced(html("span", { class: "saved", role: "status" }), (own) => {
-    const shown = store.wet.length && saver.status === "saved" ? "saving" : saver.status;
+    const shown = store.mission.wet.length && saver.status === "saved" ? "saving" : saver.status;
     own.dataset.status = shown;
     own.title = saver.reason ?? `${about.folder}/missions/${saver.id}.toml`;
     own.textContent = saver.revision === null && shown === "saved" ? "" : STATUS[shown];
@@ -114,7 +124,8 @@ function header(session, designButton) {
   ];
   return topBar(
     synced(name, () => {
-      if (document.activeElement !== name) name.value = store.mission.name;
+      const typing = document.activeElement === name && name.value !== name.defaultValue;
+      if (!typing) name.value = name.defaultValue = store.mission.name;
       document.title = `${store.mission.name} · democho`;
     }),
     status,
@@ -122,13 +133,13 @@ function header(session, designButton) {
     iconButton(
       "undo",
       "Undo",
-      () => store.later(() => store.undo()),
+      () => store.undo(),
       () => store.past.length,
     ),
     iconButton(
       "redo",
       "Redo",
-      () => store.later(() => store.redo()),
+      () => store.redo(),
       () => store.future.length,
     ),
     menu("Files", files, { symbol: "folder" }),
@@ -137,13 +148,7 @@ function header(session, designButton) {
 }
 
 function overlays(store, viewport) {
-  const text = html("span");
-  const problem = synced(html("div", { class: "problem", role: "alert" }, icon("warning"), text), (own) => {
-    const message = problemOf(store) ?? "";
-    own.hidden = !message;
-    if (text.textContent !== message) text.textContent = message;
-  });
-  const blank = () => !store.demonstration.points.length && !store.busy && store.tool === "paint";
+  const blank = () => !isDrawn(store.demonstration) && !store.busy && store.tool === "paint";
   const invitation = synced(html("div", { class: "invitation" }), (own) => {
     own.hidden = !blank();
     const { time } = store.demonstration;
@@ -162,7 +167,7 @@ function overlays(store, viewport) {
     iconButton("fit", "Fit the arena", () => viewport.fit()),
     iconButton("help", "Keyboard shortcuts", showShortcuts),
   );
-  return [problem, invitation, place, zoom];
+  return [invitation, place, zoom];
 }
 
 function earlierDesigns(saver) {
