@@ -67,9 +67,9 @@ def mark_problems(mission: Mission, demonstrations: Sequence[Demonstration] | No
 
 def paint_problem(demonstration: Demonstration, mission: Mission) -> tuple[int, str] | None:
     """The first fault of its strokes and areas: the index of one that is concerned, and a sentence."""
-    paint, strokes = demonstration.paint, len(demonstration.strokes)
+    paint = demonstration.paint
     for index in stray_paint(demonstration, mission):
-        name = f"stroke {index + 1}" if index < strokes else f"area {index - strokes + 1}"
+        name = demonstration.paint_name(index)
         return index, f"{name} is outside the arena, in a wall or walled off from the start. Paint on the open floor."
     shares = {index: item.share for index, item in enumerate(paint) if item.share}
     if not shares:

@@ -93,6 +93,10 @@ class Demonstration(Record):
     def paint(self) -> tuple[Stroke | Area, ...]:
         return (*self.strokes, *self.areas)
 
+    def paint_name(self, index: int) -> str:
+        strokes = len(self.strokes)
+        return f"stroke {index + 1}" if index < strokes else f"area {index - strokes + 1}"
+
     @property
     def positions(self) -> NDArray[np.float64]:
         """Of the single marks: shape (points, 2)."""

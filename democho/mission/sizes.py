@@ -54,10 +54,9 @@ def check_paint_sizes(demonstration: Demonstration, mission: Mission) -> None:
     for number, stroke in enumerate(demonstration.strokes, 1):
         if stroke.width > _across(arena):
             raise InputError(f"stroke {number} is {stroke.width:g} m wide, which is wider than the arena. {IN_METRES}")
-    for noun, paint in (("stroke", demonstration.strokes), ("area", demonstration.areas)):
-        for number, item in enumerate(paint, 1):
-            if _far_larger(item.geometry, arena):
-                raise InputError(_too_large(f"{noun} {number}", _across(item.geometry), arena))
+    for index, item in enumerate(demonstration.paint):
+        if _far_larger(item.geometry, arena):
+            raise InputError(_too_large(demonstration.paint_name(index), _across(item.geometry), arena))
 
 
 def _rooted_in(shape: shapely.Geometry, arena: shapely.Geometry) -> bool:

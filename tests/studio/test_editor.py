@@ -203,6 +203,7 @@ def test_dropped_tables_profiles_and_pictures_join_the_drawing(open_tab):
     tab.press("Add as a demonstration")
     tab.sees("Added 1 demonstration")
     assert marks(tab, 1)[:, 1].mean() > 0.4
+    assert tab.saved().demonstrations[1].paint
     tab.drop({"drawn.png": png.getvalue()})
     tab.press("Use as the floor")
     tab.sees("Remove the floor picture")
