@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from democho.cli.options import Demos, MissionArgument, Profile, Rotation
+from democho.cli.options import Demos, Force, MissionArgument, Profile, Rotation
 
 if TYPE_CHECKING:
     from democho.mission import Mission
@@ -24,21 +24,24 @@ def check(
         Path | None,
         Option(metavar="FILE", help="Draw it in this .png, .svg or .pdf. By default, in a temporary file."),
     ] = None,
+    force: Force = False,
 ) -> None:
     """Check a mission and its demonstrations, and draw what was understood."""
+    from democho.core.outputs import check_new_file, remember_file
     from democho.inputs import load_mission
     from democho.mission.summary import as_data, summarise
 
     loaded = load_mission(mission, demos=demos, profile=profile, rotation=rotation)
     if out:
         _check_target(out, demos or [])
+        check_new_file(out, force)
+        _draw(loaded, out)
+        remember_file(out)
     if as_json:
-        if out:
-            _draw(loaded, out)
         print(json.dumps(as_data(loaded)))
         return
-    out = out or _temporary_picture()
-    _draw(loaded, out)
+    if not out:
+        _draw(loaded, out := _temporary_picture())
     print(*summarise(loaded), f"Picture         {out}", sep="\n")
 
 

@@ -255,3 +255,12 @@ def test_a_search_keeps_a_start_that_it_cannot_better(monkeypatch):
     edited = design(MISSION, start="--nstates 1 --s0 4 --att0 0.78", seed=2, budget=2000)
     assert edited.result.settings.start == "--nstates 1 --s0 4 --att0 1"
     assert edited.result.settings.start in set(map(str, seen))
+
+
+def test_check_replaces_its_own_picture_and_no_other(tmp_path):
+    command = ["check", "aac", "--out", str(tmp_path / "picture.png")]
+    assert [CliRunner().invoke(app, command).exit_code for _ in range(2)] == [0, 0]
+    (tmp_path / "picture.png").write_bytes(b"a sketch of mine")
+    assert "exists" in str(CliRunner().invoke(app, command).exception)
+    assert (tmp_path / "picture.png").read_bytes() == b"a sketch of mine"
+    assert CliRunner().invoke(app, [*command, "--force"]).exit_code == 0

@@ -8,11 +8,11 @@ from workbench_samples import RandomSearch, tiny_mission
 
 from democho import InputError, design, simulate
 from democho.hooks import Hooks
-from democho.methods.registry import choose_settings
-from democho.objective.features.landmarks import LandmarkFeatures
 from democho.objective.features.published import PublishedFeatures
+from democho.objective.reading import read_objective
 from democho.objective.sketch import Sketch
 from democho.runs import Run
+from democho.runs.plan import make_plan
 
 
 def leftwards(mission, positions):
@@ -31,9 +31,15 @@ def test_an_own_objective_and_optimiser_decide_the_design():
     assert found.result.settings.optimizer == "own"
 
 
-@pytest.mark.parametrize("features", [LandmarkFeatures, PublishedFeatures])
-def test_an_own_landmark_is_a_block_of_features(features):
-    describe = features(Sketch(tiny_mission(), places))
+def test_an_own_landmark_is_a_term_of_the_learned_objective():
+    (goal,) = read_objective([Sketch(tiny_mission(), places)]).goals
+    (marks,) = Sketch(tiny_mission()).stages[0].swarms
+    assert goal.term("own landmark corner")
+    assert goal.term("own landmark midline").most[-1] == pytest.approx(np.abs(marks[:, 0]).max(), abs=0.04)
+
+
+def test_an_own_landmark_is_a_block_of_the_published_features():
+    describe = PublishedFeatures(Sketch(tiny_mission(), places))
     names = [block.landmark for block in describe.blocks]
     swarms = np.array([[(-0.45, 0.25)] * 4, [(0, -0.2)] * 4], np.float32)
     blocks = describe(swarms[:, None]).reshape(2, len(names), 4).mean(2)
@@ -50,7 +56,7 @@ def test_an_own_landmark_is_a_block_of_features(features):
         ({"landmarks": lambda mission: [(0, 0)]}, "places by name"),
         ({"landmarks": lambda mission: {"door": "there"}}, "'door' has to be"),
         ({"method": "chocolate", "landmarks": places}, "takes no landmarks"),
-        ({"objective": "lab:score"}, "function itself"),
+        ({"landmarks": "lab:places"}, "function itself"),
         ({"optimizer": "own"}, "from Python or from a study file"),
     ],
 )
@@ -61,8 +67,8 @@ def test_a_hook_that_cannot_work_is_named(given, message):
 
 def test_a_run_resumes_only_when_it_is_handed_its_hooks_again(tmp_path):
     mission, hooks = tiny_mission(), Hooks(objective=leftwards)
-    settings = choose_settings(mission, hooks, method="chocolate", budget=2000, seed=1)
-    folder = Run.create(tmp_path / "run", mission, settings, hooks).folder
+    plan = make_plan([mission], hooks, method="chocolate", budget=2000, seed=1)
+    folder = Run.create(tmp_path / "run", plan, hooks).folder
     with pytest.raises(InputError, match=r"leftwards.*never imports"):
         list(Run.open(folder).design())
     list(Run.open(folder, hooks).design())
@@ -73,7 +79,7 @@ def test_a_run_resumes_only_when_it_is_handed_its_hooks_again(tmp_path):
 def test_nothing_that_a_run_folder_names_is_imported(key, tmp_path, monkeypatch):
     (tmp_path / "stranger.py").write_text("def go(*args): pass\n")
     monkeypatch.syspath_prepend(tmp_path)
-    folder = Run.create(tmp_path / "run", tiny_mission(), choose_settings(tiny_mission())).folder
+    folder = Run.create(tmp_path / "run", make_plan([tiny_mission()])).folder
     plan = json.loads((folder / "run.json").read_text())
     plan["settings"][key] = "stranger:go"
     (folder / "run.json").write_text(json.dumps(plan))
