@@ -13,10 +13,11 @@ from random import Random
 import numpy as np
 import psutil
 import pytest
+from extended_samples import EVERY_MODULE
 from workbench_samples import RandomSearch, needs_r, tiny_mission
 
 from democho import InputError, design
-from democho.controller import Controller, chocolate
+from democho.controller import EXTENDED, Controller, chocolate
 from democho.methods.registry import choose_settings
 from democho.optimisers import FIRST_FRESH_SEED, Search, Space, r_session
 from democho.optimisers.genetic import Evolution
@@ -105,6 +106,17 @@ def test_it_uses_only_the_modules_on_offer_and_bears_equal_scores(kind):
     states = [state for controller, _ in asked for state in controller.states]
     assert {state.behaviour for state in states} == set(space.behaviours)
     assert {t.condition for state in states for t in state.transitions} == set(space.conditions)
+
+
+@every_kind
+def test_it_searches_the_extended_set(kind):
+    space = Space(EXTENDED.behaviours, EXTENDED.conditions, most_states=6, seconds=30)
+    elite = space.tidy(EVERY_MODULE.states)
+    asked, _ = searched(kind, 300, space=space, elites=(elite,))
+    tried = {controller for controller, _ in asked}
+    assert elite in tried
+    assert all(map(space.allows, tried))
+    assert sum(controller.module_set is EXTENDED for controller in tried) > len(tried) / 2
 
 
 def test_nsga_ii_keeps_both_ends_of_a_trade_off():

@@ -99,6 +99,8 @@ def _words(text: str) -> tuple[list[str], ModuleSet]:
 
 def _as_fsm_config(text: str) -> tuple[str, ModuleSet]:
     if not (match := EXTENDED_OPENING.search(text)):
+        if "--extended" in text and "--nstates" not in text:
+            raise InputError(f"an extended controller opens with {opening(EXTENDED)} and its number of states.")
         return text, CHOCOLATE
     if match[1] != str(EXTENDED_FORMAT):
         raise InputError(f"this is format {match[1]} of extended controllers, not {EXTENDED_FORMAT}. Upgrade democho.")

@@ -48,8 +48,16 @@ def tidy(states: Sequence[State], initial: int = 0, most_transitions: int | None
 
 @lru_cache(4096)
 def _exits(transitions: tuple[Transition, ...], source: int, most: int | None) -> tuple[Transition, ...]:
-    exits = _merged([t for t in transitions if t.target != source and can_fire(t)])[:most]
+    exits = _merged([t for t in transitions if t.target != source and can_fire(t)])
+    exits = [way for k, way in enumerate(exits) if not any(_forestalls(other, way) for other in exits[:k])][:most]
     return tuple(sorted(exits, key=_place))
+
+
+def _forestalls(earlier: Transition, later: Transition) -> bool:
+    """Whether one threshold holds whenever a later one does, which is therefore never taken."""
+    if earlier.condition is not later.condition or not isinstance(first := earlier.trigger, Threshold):
+        return False
+    return earlier.values <= later.values if first.above else earlier.values >= later.values
 
 
 def _place(way: Transition) -> tuple[int, tuple[float, ...]]:

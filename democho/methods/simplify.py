@@ -1,19 +1,21 @@
 """Take from a controller whatever makes no difference."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from democho.controller import StateMachine
-from democho.controller.tidy import live_states, tidy, with_exits, without_state
+from democho.controller import State, StateMachine
+from democho.controller.tidy import live_states, tidy, without_state
 
 # Scores of each controller in turn, on so many shared seeds.
 Evaluate = Callable[[Sequence[StateMachine], int], NDArray[np.floating]]
 SCREENING = 4  # seeds that every candidate gets
 MOST_SEEDS = 256
 NEGLIGIBLE = 0.12  # of the spread between runs
+FEW_STATES = 4  # with more, trying every state as every other's heir, one removal at a time, costs too much
 
 
 def size(controller: StateMachine) -> int:
@@ -21,12 +23,28 @@ def size(controller: StateMachine) -> int:
 
 
 def simpler(controller: StateMachine) -> list[StateMachine]:
-    """Every machine with one state or one transition less, the smallest first."""
+    """Machines with one state or one transition less, the smallest first."""
     states = live_states(controller)
-    found = [without_state(states, dropped, heir) for dropped, heir in permutations(range(len(states)), 2)]
-    for i, (_, _, exits) in enumerate(states):
-        found += [tidy(with_exits(states, i, exits[:j] + exits[j + 1 :])) for j in range(len(exits))]
-    return sorted(dict.fromkeys(found), key=size)
+    found = [
+        without_state(states, dropped, heir)
+        for dropped, heir in permutations(range(len(states)), 2)
+        if len(states) <= FEW_STATES or any(way.target == heir for way in states[dropped].transitions)
+    ]
+    found += [_without_transitions(states, [(i, j)]) for i, s in enumerate(states) for j in range(len(s.transitions))]
+    return _smallest_first(found)
+
+
+def _without_transitions(states: Sequence[State], places: Sequence[tuple[int, int]]) -> StateMachine:
+    return tidy(
+        [
+            state._replace(transitions=tuple(t for j, t in enumerate(state.transitions) if (i, j) not in places))
+            for i, state in enumerate(states)
+        ]
+    )
+
+
+def _smallest_first(controllers: Iterable[StateMachine]) -> list[StateMachine]:
+    return sorted(dict.fromkeys(controllers), key=size)
 
 
 def simplify(controller: StateMachine, budget: int, evaluate: Evaluate, depth: int = 1) -> StateMachine:
@@ -37,9 +55,8 @@ def simplify(controller: StateMachine, budget: int, evaluate: Evaluate, depth: i
     # Every step is held against the first controller, so that small losses cannot add up.
     original = evaluate([controller], 3 * seeds)
     bar = original.mean() - NEGLIGIBLE * original.std()
-    steps = list(
-        _steps(controller, budget - 7 * seeds, seeds, bar, original.std(), evaluate, min(SCREENING * depth, seeds))
-    )
+    trial = _Trial(evaluate, budget - 7 * seeds, seeds, min(SCREENING * depth, seeds), bar, original.std())
+    steps = list(_steps(controller, trial))
     # The best of several candidates was also the luckiest, so it has to pass again.
     for candidate in steps[:-3:-1]:
         if evaluate([candidate], 2 * seeds).mean() >= bar:
@@ -47,24 +64,52 @@ def simplify(controller: StateMachine, budget: int, evaluate: Evaluate, depth: i
     return controller
 
 
-def _steps(
-    controller: StateMachine, budget: int, seeds: int, bar: float, deviation: float, evaluate: Evaluate, screening: int
-) -> Iterator[StateMachine]:
-    """Race the simpler machines against the bar, and go on from the smallest that stays above it."""
-    while (alive := simpler(controller)) and budget >= len(alive) * screening + seeds:
+def _steps(controller: StateMachine, trial: "_Trial") -> Iterator[StateMachine]:
+    """Go on from the smallest simpler machine that stays above the bar. A large one first loses many parts at once."""
+    while len(controller.states) > FEW_STATES and (pruned := trial.smallest_worthy(trial.prunings(controller))):
+        yield (controller := pruned)
+    while smaller := trial.smallest_worthy(simpler(controller)):
+        yield (controller := smaller)
+
+
+@dataclass
+class _Trial:
+    """Holds machines against a bar, until its budget of episodes is spent."""
+
+    evaluate: Evaluate
+    budget: int
+    seeds: int  # for a machine that passes
+    screening: int
+    bar: float
+    deviation: float
+
+    def prunings(self, controller: StateMachine) -> list[StateMachine]:
+        """The machine without the transition that it misses least, without the two least, and so on."""
+        states = live_states(controller)
+        places = [(i, j) for i, state in enumerate(states) for j in range(len(state.transitions))]
+        if self.budget < 2 * len(places) * self.screening + self.seeds:
+            return []
+        means = self._scores([_without_transitions(states, [place]) for place in places], self.screening).mean(1)
+        ranked = [places[k] for k in np.argsort(-means, kind="stable")]
+        return _smallest_first(_without_transitions(states, ranked[: k + 1]) for k in range(len(ranked)))
+
+    def smallest_worthy(self, alive: list[StateMachine]) -> StateMachine | None:
+        """A race against the bar."""
+        if self.budget < len(alive) * self.screening + self.seeds:
+            return None
         scores = np.empty((len(alive), 0))
-        while alive and (runs := scores.shape[1]) < seeds:
-            step = min(max(runs, screening), seeds - runs)
-            budget -= len(alive) * step
-            if budget < 0:
-                return
-            scores = np.hstack([scores, evaluate(alive, step).reshape(len(alive), step)])
+        while alive and (runs := scores.shape[1]) < self.seeds:
+            step = min(max(runs, self.screening), self.seeds - runs)
+            if self.budget < len(alive) * step:
+                return None
+            scores = np.hstack([scores, self._scores(alive, step)])
             means, runs = scores.mean(1), runs + step
-            kept = [k for k in np.argsort(-means, kind="stable") if means[k] >= bar - 1.5 * deviation / runs**0.5]
-            kept = kept[: max(2, seeds // runs)]
+            hopeless = self.bar - 1.5 * self.deviation / runs**0.5
+            kept = [k for k in np.argsort(-means, kind="stable") if means[k] >= hopeless][: max(2, self.seeds // runs)]
             alive, scores = [alive[k] for k in kept], scores[kept]
-        worthy = [c for c, row in zip(alive, scores, strict=True) if row.mean() - row.std() / seeds**0.5 / 2 >= bar]
-        if not worthy:
-            return
-        controller = min(worthy, key=size)
-        yield controller
+        cautious = (row.mean() - row.std() / self.seeds**0.5 / 2 for row in scores)
+        return min((c for c, mean in zip(alive, cautious, strict=True) if mean >= self.bar), key=size, default=None)
+
+    def _scores(self, controllers: Sequence[StateMachine], seeds: int) -> NDArray[np.floating]:
+        self.budget -= len(controllers) * seeds
+        return self.evaluate(controllers, seeds).reshape(len(controllers), seeds)
