@@ -5,7 +5,8 @@ python benchmarks/agreement.py automode STORE --loop-functions libfinal_position
 python benchmarks/agreement.py table STORE                     runs the fast simulator, and prints the tables
 
 ARGoS is slow, so its positions are kept in the folder STORE, and a case that is there is not run again.
-The controllers are in agreement.tsv. The loop functions are final_positions.cpp, compiled against your AutoMoDe.
+The controllers are in agreement.tsv, or with --extended in agreement-extended.tsv, which AutoMoDe cannot run.
+The loop functions are final_positions.cpp, compiled against your AutoMoDe.
 """
 
 import argparse
@@ -46,11 +47,14 @@ class Case(NamedTuple):
         return store / f"{self.mission.name}-{self.name}-{digest}-{engine}.npy"
 
 
-def cases(only: str) -> Iterator[Case]:
-    with Path(__file__).with_suffix(".tsv").open(newline="") as file:
+def cases(only: str, table: str = "agreement.tsv") -> Iterator[Case]:
+    """A mission is a shipped one, or a file beside this one."""
+    with Path(__file__).with_name(table).open(newline="") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             if row["name"].startswith(only):
-                yield Case(row["name"], load_mission(row["mission"]), Controller.parse(row["controller"]))
+                beside = Path(__file__).with_name(row["mission"])
+                mission = load_mission(beside if beside.is_file() else row["mission"])
+                yield Case(row["name"], mission, Controller.parse(row["controller"]))
 
 
 def seeds(engine: str) -> range:
@@ -73,9 +77,9 @@ def run_automode(case: Case, library: Path, threads: int, runs: int = RUNS) -> n
         return np.array(list(pool.map(run, seeds("automode")[:runs])))
 
 
-def fill(store: Path, only: str, engine: str, run: Callable[[Case], np.ndarray]) -> None:
+def fill(store: Path, chosen: list[Case], engine: str, run: Callable[[Case], np.ndarray]) -> None:
     store.mkdir(parents=True, exist_ok=True)
-    for case in cases(only):
+    for case in chosen:
         if not case.path(store, engine).exists():
             np.save(case.path(store, engine), run(case))
             print(case.path(store, engine), flush=True)
@@ -89,10 +93,10 @@ def positions(case: Case, store: Path, threads: int) -> dict[str, np.ndarray]:
     return {**found, "fast": fast.positions}
 
 
-def print_tables(store: Path, only: str, threads: int) -> None:
+def print_tables(store: Path, chosen: list[Case], threads: int) -> None:
     pairs: dict[tuple[str, str], list[list[Difference]]] = {pair: [] for pair in PAIRS}
     print("| mission | controller |", " | ".join(NAMES.values()), "|\n" + "|---" * (2 + len(NAMES)) + "|")
-    for case in cases(only):
+    for case in chosen:
         found = positions(case, store, threads)
         means = {engine: compare(case.mission, runs, runs) for engine, runs in found.items()}
         cells = (f"{means[e][0].first:.1f} / {means[e][-1].first:.1f}" if e in means else "" for e in NAMES)
@@ -118,10 +122,14 @@ def main() -> None:
     parser.add_argument("step", choices=["lua", "automode", "table"])
     parser.add_argument("store", type=Path)
     parser.add_argument("--only", default="", help="the cases whose names begin with this")
+    parser.add_argument("--extended", action="store_true", help="the controllers of the extended module set")
     parser.add_argument("--loop-functions", type=Path, default=Path("libfinal_positions.so"))
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
-    store, only, threads = options.store, options.only, options.threads
+    if options.extended and options.step == "automode":
+        parser.error("AutoMoDe cannot run extended controllers.")
+    store, threads = options.store, options.threads
+    chosen = list(cases(options.only, "agreement-extended.tsv" if options.extended else "agreement.tsv"))
     if options.step == "lua":
         target = find_argos().target
 
@@ -130,11 +138,11 @@ def main() -> None:
                 :, -1
             ]
 
-        fill(store, only, target, run_lua)
+        fill(store, chosen, target, run_lua)
     elif options.step == "automode":
-        fill(store, only, "automode", lambda case: run_automode(case, options.loop_functions, threads))
+        fill(store, chosen, "automode", lambda case: run_automode(case, options.loop_functions, threads))
     else:
-        print_tables(store, only, threads)
+        print_tables(store, chosen, threads)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@
 RECEDING = 0.005
 UNHEARD = 10.0  # metres to the nearest peer before any message
 LIGHT_SMOOTHING = 0.3  # a new reading's share of the brightness: it cuts the noise by over half, and lags 2 ticks
+# The degrees that lie nearest to each sensor, which weigh its reading in the light's bearing.
+LIGHT_ARCS = (33.5, 36.5, 50, 60, 60, 50, 36.5, 33.5)
 OBSTACLE = 0.15  # a proximity reading of something about 3.5 cm away, and three times what standard noise gives
 TICK_MARGIN = 0.05  # a time counts as reached this much early, so that rounding cannot put a switch off by a tick
 

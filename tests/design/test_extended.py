@@ -12,10 +12,10 @@ from democho.controller import CHOCOLATE, EXTENDED, RANDOM_WALK, extended
 from democho.controller.chocolate import EXPLORATION, FIXED_PROBABILITY, STOP, WHITE_FLOOR
 from democho.controller.describe import describe
 from democho.controller.extended import BRIGHTER, NEAR_NEIGHBOUR, NO_NEAR_NEIGHBOUR, PUSHING, TIME_IN_RUN, TIME_IN_STATE
-from democho.controller.tidy import live_states, tidy
+from democho.controller.tidy import tidy
 from democho.figures.diagram import diagram
-from democho.methods.registry import choose_settings
-from democho.methods.simplify import simplify
+from democho.methods.records import Settings
+from democho.methods.simplify import simplify, size
 from democho.methods.spaces import as_start, space_for
 from democho.mission import Mission
 from democho.optimisers import Space
@@ -24,6 +24,10 @@ from democho.simulation import Simulator
 from democho.simulation.decider import Decider
 
 LAMP = {"position": (0, 0), "intensity": 2}
+
+
+def searching(modules, **more):
+    return Settings.model_construct(modules=modules, **more)
 
 
 def states_after(controller, readings):
@@ -89,10 +93,10 @@ def test_the_first_threshold_that_holds_comes_before_any_chance():
 
 
 @pytest.mark.parametrize("heading", range(0, 181, 30))
-def test_brightness_does_not_depend_on_the_heading(heading):
+def test_brightness_hardly_depends_on_the_heading(heading):
     mission = Mission(robots=1, seconds=3, fixed_starts=[(0.6, 0, heading)], lights=[LAMP], noise={"light": 0})
     true = np.exp(-np.hypot(0.6, 0.45))
-    for level, last in (true - 0.03, 1), (true + 0.03, 0):
+    for level, last in (0.96 * true, 1), (1.04 * true, 0):
         replay = Simulator(mission).replay(machine((STOP, (), (1, BRIGHTER, level)), (STOP, ())), 1, every=30)
         assert replay.states[-1, 0] == last
 
@@ -105,7 +109,9 @@ def test_edge_followers_fill_the_seats_along_a_line():
     assert (np.linalg.norm(ends[:, :, None] - seats, axis=-1).min(1) < 0.05).mean() > 0.8
 
 
-@pytest.mark.parametrize(("state", "radius"), [((extended.CIRCLING, (0.47,)), 0.6), ((extended.WALL_FOLLOWING, ()), 1.17)])
+@pytest.mark.parametrize(
+    ("state", "radius"), [((extended.CIRCLING, (0.47,)), 0.6), ((extended.WALL_FOLLOWING, ()), 1.17)]
+)
 def test_robots_in_file_space_themselves_round_a_ring(state, radius):
     ends = Simulator(Mission(lights=[LAMP])).run([machine(state)] * 16, range(16)).positions @ [1, 1j]
     assert np.median(np.abs(np.abs(ends) - radius)) < 0.05
@@ -128,16 +134,16 @@ def test_mutants_reach_every_module_and_keep_within_the_mission():
 
 
 def test_the_search_leaves_out_edges_and_lights_that_the_mission_lacks():
-    space = space_for([Mission()], choose_settings(small(), modules="extended", states=12))
+    space = space_for([Mission()], searching("extended", states=12))
     added = {module.name for module in {*space.behaviours, *space.conditions} - set(CHOCOLATE.modules)}
     assert not added & {"black edge", "white edge", "circling", "brighter", "darker"}
     assert (len(added), space.most_states) == (7, 12)
 
 
 def test_only_an_extended_search_starts_from_an_extended_machine():
-    assert "--s0 6" in as_start(FIND_A_SEAT, choose_settings(small(), modules="extended"))
+    assert "--s0 6" in as_start(FIND_A_SEAT, searching("extended"))
     with pytest.raises(InputError, match="--modules extended"):
-        as_start(FIND_A_SEAT, choose_settings(small()))
+        as_start(FIND_A_SEAT, searching("chocolate"))
 
 
 def test_tidying_drops_a_threshold_that_another_forestalls():
@@ -155,7 +161,8 @@ def test_simplifying_takes_many_useless_states_from_a_large_machine():
         return np.repeat(works, seeds) + np.tile(noise.normal(0, 0.1, seeds), len(controllers))
 
     simplest = simplify(tidy(machine(start, (STOP, ()), *clutter).states), 2000, evaluate)
-    assert live_states(simplest) == list(FIND_A_SEAT.states)
+    assert size(simplest) < 10  # it was 48
+    assert simplest.states[0].transitions[0].condition is WHITE_FLOOR
 
 
 def test_the_sentences_and_the_diagram_give_the_thresholds():

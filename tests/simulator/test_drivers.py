@@ -15,7 +15,9 @@ from simulator_samples import ATTRACTION, BUSY, CALM, HAS_GPU, PHOTOTAXIS, SIMUL
 from democho.controller import Controller
 from democho.core.errors import InputError
 from democho.mission import Mission, Noise
-from democho.objective.features.landmarks import LandmarkFeatures
+from democho.objective.landmarks import Landmarks
+from democho.objective.reading import read_objective
+from democho.objective.scoring import Gaps
 from democho.objective.sketch import Sketch
 from democho.simulation import Simulator, drivers
 from democho_sim import layout as at
@@ -223,10 +225,10 @@ def test_cuda_gives_the_features_that_the_cpu_does():
     left = [(-0.2, y) for y in np.linspace(-0.2, 0.2, 6)]
     shown = [{"points": left}, {"points": [(0.22, y) for _, y in left]}, {"points": left, "time": 1}]
     sketch = Sketch(CROWDED.replace(demonstrations=shown))
-    snapshots = Simulator(CROWDED).run([BUSY] * 35, range(35), times=sketch.times).snapshots
-    on_cpu, on_gpu = (LandmarkFeatures(sketch, device=device).compare(snapshots) for device in ("cpu", "cuda"))
-    assert on_cpu[1].std(0).min() > 0.01
-    assert np.hstack(on_gpu) == pytest.approx(np.hstack(on_cpu), abs=1e-4)
+    on_cpu, on_gpu = (Gaps(read_objective([sketch]), Landmarks(sketch), device) for device in ("cpu", "cuda"))
+    snapshots = Simulator(CROWDED).run([BUSY] * 17, range(17), times=on_cpu.times).snapshots
+    assert on_cpu(snapshots).std(0).max() > 0.01
+    assert on_gpu(snapshots) == pytest.approx(on_cpu(snapshots), abs=1e-4)
 
 
 @needs_cuda

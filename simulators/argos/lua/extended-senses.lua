@@ -1,11 +1,13 @@
 -- The extended modules remember more than Chocolate's: the time, the nearest robot and the brightness.
 local ticks_in_run, nearest, brightness
 local forget, remember = senses.forget, senses.remember
+local LIGHT_ARCS = { {{ tuning.LIGHT_ARCS | join(", ") }} } -- the degrees that lie nearest to each sensor
 
--- What a sensor would read if it faced the light, by least squares. So it does not depend on the heading.
+-- What a sensor would read if it faced the light, by least squares. So it hardly depends on the heading.
 local function facing_reading()
-  local readings = epuck.light()
-  local x, y = vector_sum(readings, SENSORS)
+  local readings, weighted = epuck.light(), {}
+  for k = 1, 8 do weighted[k] = readings[k] * LIGHT_ARCS[k] end
+  local x, y = vector_sum(weighted, SENSORS)
   local length, sum, squares = sqrt(x * x + y * y), 0, 0
   if length == 0 then return 0 end
   for k = 1, 8 do

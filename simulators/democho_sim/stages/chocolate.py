@@ -44,7 +44,7 @@ RECENT_READINGS = (1 << GROUND_TICKS * GROUND_POINTS) - 1  # a bit for each grou
 @stage
 def obstacles(robot: Rows) -> tuple[Real, Real]:
     """The sum of the proximity readings, no longer than 1."""
-    x, y = vector_sum(robot, at.PROXIMITY)
+    x, y = _vector_sum(robot, at.PROXIMITY)
     scale = least(inverse_sqrt(x * x + y * y), 1.0)
     return x * scale, y * scale
 
@@ -52,7 +52,7 @@ def obstacles(robot: Rows) -> tuple[Real, Real]:
 @stage
 def light_direction(robot: Rows) -> tuple[Real, Real]:
     """A unit vector, or zero in the dark."""
-    x, y = vector_sum(robot, at.LIGHT)
+    x, y = _vector_sum(robot, at.LIGHT)
     brightest = robot[at.LIGHT]
     for k in range(1, SENSORS):
         brightest = most(brightest, robot[at.LIGHT + k])
@@ -61,7 +61,7 @@ def light_direction(robot: Rows) -> tuple[Real, Real]:
 
 
 @stage
-def vector_sum(robot: Rows, first: int) -> tuple[Real, Real]:
+def _vector_sum(robot: Rows, first: int) -> tuple[Real, Real]:
     x, y = real(0.0), real(0.0)
     for k in range(SENSORS // 2):  # the sensors are in mirrored pairs
         left, right = robot[first + k], robot[first + SENSORS - 1 - k]

@@ -4,6 +4,8 @@ A state has a record for its manoeuvre (kind, setting, number of thresholds, 0) 
 each transition on a threshold (measure, sign, sign × level, target). Their rows are all reached through `in_memory`.
 """
 
+import numpy as np
+
 from democho_sim import layout as at
 from democho_sim import tuning
 from democho_sim.compilation import stage
@@ -31,6 +33,8 @@ from democho_sim.vectors.primitives import (
     words,
 )
 
+ARC_COS, ARC_SIN = (np.array(tuning.LIGHT_ARCS, np.float32) * f for f in (chocolate.SENSOR_COS, chocolate.SENSOR_SIN))
+
 
 @stage
 def behave(robot: Rows, episode: Rows, tables: Tables, tick: int, needs: int) -> None:
@@ -47,8 +51,10 @@ def behave(robot: Rows, episode: Rows, tables: Tables, tick: int, needs: int) ->
 
 @stage
 def _brightness(robot: Rows) -> Real:
-    """What a sensor would read if it faced the light, by least squares. So it does not depend on the heading."""
-    x, y = chocolate.vector_sum(robot, at.LIGHT)
+    """What a sensor would read if it faced the light, by least squares. The heading changes it by 3% at most."""
+    x, y = real(0.0), real(0.0)
+    for k in range(SENSORS):
+        x, y = x + robot[at.LIGHT + k] * ARC_COS[k], y + robot[at.LIGHT + k] * ARC_SIN[k]
     bearing, total, squares = quarter_turns(x, y), real(0.0), real(0.0)
     for k in range(SENSORS):
         share = response(bearing, k)
