@@ -66,9 +66,9 @@ def simplify(controller: StateMachine, budget: int, evaluate: Evaluate, depth: i
 
 def _steps(controller: StateMachine, trial: "_Trial") -> Iterator[StateMachine]:
     """Go on from the smallest simpler machine that stays above the bar. A large one first loses many parts at once."""
-    while len(controller.states) > FEW_STATES and (pruned := trial.smallest_worthy(trial.prunings(controller))):
+    while len(controller.states) > FEW_STATES and (pruned := trial.step(controller, trial.prunings(controller))):
         yield (controller := pruned)
-    while smaller := trial.smallest_worthy(simpler(controller)):
+    while smaller := trial.step(controller, simpler(controller)):
         yield (controller := smaller)
 
 
@@ -93,20 +93,27 @@ class _Trial:
         ranked = [places[k] for k in np.argsort(-means, kind="stable")]
         return _smallest_first(_without_transitions(states, ranked[: k + 1]) for k in range(len(ranked)))
 
-    def smallest_worthy(self, alive: list[StateMachine]) -> StateMachine | None:
-        """A race against the bar."""
-        if self.budget < len(alive) * self.screening + self.seeds:
+    def step(self, controller: StateMachine, candidates: list[StateMachine]) -> StateMachine | None:
+        """The smallest of the candidates that is as good. They come smallest first."""
+        if not candidates or self.budget < (len(candidates) + 1) * self.screening:
             return None
-        scores = np.empty((len(alive), 0))
-        while alive and (runs := scores.shape[1]) < self.seeds:
-            step = min(max(runs, self.screening), self.seeds - runs)
-            if self.budget < len(alive) * step:
-                return None
-            scores = np.hstack([scores, self._scores(alive, step)])
-            means, runs = scores.mean(1), runs + step
+        table = self._scores([controller, *candidates], self.screening)
+        own, scores = table[0], table[1:]
+        # If only parts that never act are gone, the episodes are the same. Scores that repeat could match by chance.
+        same = (scores == own).all(1) & (len(set(own)) == len(own))
+        return candidates[same.argmax()] if same.any() else self._race(candidates, scores)
+
+    def _race(self, alive: list[StateMachine], scores: NDArray[np.floating]) -> StateMachine | None:
+        while True:
+            means, runs = scores.mean(1), scores.shape[1]
             hopeless = self.bar - 1.5 * self.deviation / runs**0.5
             kept = [k for k in np.argsort(-means, kind="stable") if means[k] >= hopeless][: max(2, self.seeds // runs)]
-            alive, scores = [alive[k] for k in kept], scores[kept]
+            alive, scores, step = [alive[k] for k in kept], scores[kept], min(runs, self.seeds - runs)
+            if not alive or self.budget < len(alive) * step:
+                return None
+            if not step:
+                break
+            scores = np.hstack([scores, self._scores(alive, step)])
         cautious = (row.mean() - row.std() / self.seeds**0.5 / 2 for row in scores)
         return min((c for c, mean in zip(alive, cautious, strict=True) if mean >= self.bar), key=size, default=None)
 

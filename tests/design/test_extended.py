@@ -15,7 +15,7 @@ from democho.controller.extended import BRIGHTER, NEAR_NEIGHBOUR, NO_NEAR_NEIGHB
 from democho.controller.tidy import tidy
 from democho.figures.diagram import diagram
 from democho.methods.records import Settings
-from democho.methods.simplify import simplify, size
+from democho.methods.simplify import simplify
 from democho.methods.spaces import as_start, space_for
 from democho.mission import Mission
 from democho.optimisers import Space
@@ -110,7 +110,7 @@ def test_edge_followers_fill_the_seats_along_a_line():
 
 
 @pytest.mark.parametrize(
-    ("state", "radius"), [((extended.CIRCLING, (0.47,)), 0.6), ((extended.WALL_FOLLOWING, ()), 1.17)]
+    ("state", "radius"), [((extended.CIRCLING, (0.49,)), 0.6), ((extended.WALL_FOLLOWING, ()), 1.17)]
 )
 def test_robots_in_file_space_themselves_round_a_ring(state, radius):
     ends = Simulator(Mission(lights=[LAMP])).run([machine(state)] * 16, range(16)).positions @ [1, 1j]
@@ -161,8 +161,7 @@ def test_simplifying_takes_many_useless_states_from_a_large_machine():
         return np.repeat(works, seeds) + np.tile(noise.normal(0, 0.1, seeds), len(controllers))
 
     simplest = simplify(tidy(machine(start, (STOP, ()), *clutter).states), 2000, evaluate)
-    assert size(simplest) < 10  # it was 48
-    assert simplest.states[0].transitions[0].condition is WHITE_FLOOR
+    assert simplest == tidy(FIND_A_SEAT.states)
 
 
 def test_the_sentences_and_the_diagram_give_the_thresholds():
