@@ -163,6 +163,9 @@ class Cacla(Learner):
     # A second between decisions gives an explored action time to show in the reward, and few rewards to work out.
     VARIANT, PERIOD, DISCOUNT = cacla.TD_ERROR, 10, 0.95
     ACTOR_RATES, CRITIC_RATE, DEVIATIONS = (5e-3, 1.5e-3), 2e-3, (0.7, 0.3)
+    # The rates suit an episode with so many decisions. A short mission or a small swarm has fewer to learn from, so
+    # its rates are raised by the root of the shortfall, up to the largest factor that was tried.
+    USUAL_DECISIONS, MOST_BOOST = 2400, 5
 
     def initial(self) -> Array:
         random = np.random.default_rng(self.random.getrandbits(64))
@@ -172,8 +175,11 @@ class Cacla(Learner):
         return NetworkPolicy(period=self.PERIOD, weights=as_rows(learned[0]))
 
     def learner(self, batch: Batch, learned: Array, spent: float) -> Callable[[RewardTracker], Callable[[int], None]]:
-        rate, deviation = _between(*self.ACTOR_RATES, spent), _between(*self.DEVIATIONS, spent)
-        parameters = cacla.CaclaParameters(self.PERIOD, rate, self.CRITIC_RATE, self.DISCOUNT, deviation, self.VARIANT)
+        decisions = self.evaluator.mission.robots * self.evaluator.mission.ticks / self.PERIOD
+        boost = float(np.clip(np.sqrt(self.USUAL_DECISIONS / decisions), 1, self.MOST_BOOST))
+        rates = boost * _between(*self.ACTOR_RATES, spent), boost * self.CRITIC_RATE
+        deviation = _between(*self.DEVIATIONS, spent)
+        parameters = cacla.CaclaParameters(self.PERIOD, *rates, self.DISCOUNT, deviation, self.VARIANT)
         return partial(cacla.learner, agents_of(batch, by_wheels=True), learned, parameters=parameters)
 
 

@@ -17,6 +17,7 @@ from democho import InputError, compare, design, load_controller, load_mission, 
 from democho.assessment.judge import Judge
 from democho.cli import app
 from democho.controller import RANDOM_WALK
+from democho.figures.diagram import diagram
 from democho.inputs.mission_file import write_mission
 from democho.methods.learners import Learner
 from democho.methods.registry import METHODS, choose_settings
@@ -93,7 +94,7 @@ def test_the_run_folder_has_a_policy_and_no_string(unbroken):
     assert (stored["controller"], len(stored["iterations"])) == (None, 5)
     assert stored["verdict"]
     report = (unbroken.folder / "report.html").read_text()
-    assert unbroken.controller.diagram() in report
+    assert diagram(unbroken.controller) in report
     assert "fsm-config" not in report
 
 
@@ -139,7 +140,7 @@ def test_the_commands_take_the_run_folder(unbroken, tmp_path):
 def test_the_studio_shows_the_run(unbroken, workspace):
     client = TestClient(create_app(workspace, Options()), base_url="http://127.0.0.1:8765")
     run = f"/api/runs/{unbroken.folder.name}"
-    assert unbroken.controller.diagram() in client.get(f"{run}/result").json()["html"]
+    assert diagram(unbroken.controller) in client.get(f"{run}/result").json()["html"]
     assert client.get(f"{run}/files/controller.fsm").text == f"{unbroken.controller}\n"
     assert b"policy.json" in client.get(f"{run}/files/export.zip").content
 
