@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from democho.controller import Controller, StateMachine
+from democho.controller.fsm_config import holds_machine
 from democho.controller.policy import Policy, parse_policy
 from democho.core.errors import InputError, located
 from democho.inputs import shipped
@@ -135,7 +136,7 @@ def load_pair(
         mission = controller = Path(mission)
     if not isinstance(mission, Mission):
         mission = load_mission(mission)
-    if isinstance(controller, str) and "--nstates" in controller:
+    if isinstance(controller, str) and holds_machine(controller):
         controller = Controller.parse(controller)
     elif not isinstance(controller, Controller):
         controller = load_controller(controller)
@@ -150,6 +151,6 @@ def controller_file(folder: Path) -> str:
 def read_controller(file: InputFile) -> Controller:
     with located(file.name):
         text = file.text()
-        if file.suffix != ".json" or "--nstates" in text:
+        if file.suffix != ".json" or holds_machine(text):
             return Controller.parse(text)
         return parse_policy(text)

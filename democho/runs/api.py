@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from democho.controller import Controller
+from democho.controller.fsm_config import holds_machine
 from democho.core.errors import InputError
 from democho.hooks import NO_HOOKS, Hooks, OwnLandmarks, OwnObjective
 from democho.inputs import load_mission, load_pair, load_profile
@@ -81,7 +82,7 @@ def plan_design(
 ) -> Plan:
     """`demonstrations` is given the first mission, which a picture needs for its scale."""
     earlier = None
-    if not missions and isinstance(start, str | Path) and "--nstates" not in str(start) and Path(start, PLAN).is_file():
+    if not missions and isinstance(start, str | Path) and not holds_machine(str(start)) and Path(start, PLAN).is_file():
         earlier = Run.open(start).plan
         missions, objective = earlier.missions, objective or earlier.objective
         settings |= {

@@ -8,6 +8,7 @@ from pathlib import Path
 from democho.assessment import Assessment, Judge
 from democho.assessment.tracked import assess_runs, by_stage
 from democho.controller import Controller
+from democho.controller.fsm_config import holds_machine
 from democho.core.errors import InputError
 from democho.core.files import write_file
 from democho.core.geometry import Points
@@ -67,7 +68,7 @@ def assess(
 
 
 def _is_controller(source: Source) -> bool:
-    if "--nstates" in str(source):
+    if holds_machine(str(source)):
         return True
     path = Path(source)
     if path.is_dir():
@@ -75,8 +76,8 @@ def _is_controller(source: Source) -> bool:
     if not path.is_file() or path.suffix in MISSION_SUFFIXES:
         return path.suffix == ".fsm"
     with path.open("rb") as file:
-        opening = file.read(OPENING)
-    return path.suffix == ".fsm" or b"--nstates" in opening or (path.suffix == ".json" and b'"weights"' in opening)
+        opening = file.read(OPENING).decode(errors="ignore")
+    return path.suffix == ".fsm" or holds_machine(opening) or (path.suffix == ".json" and '"weights"' in opening)
 
 
 def _of_controller(

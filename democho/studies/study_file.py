@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from democho.controller import Controller
+from democho.controller.fsm_config import holds_machine
 from democho.core.errors import InputError, did_you_mean, located
 from democho.core.files import slug
 from democho.core.validation import build
@@ -119,7 +120,7 @@ class _Reader:
         return Cell(task, name, [self._controller(item) for item in given], task.hooks)
 
     def _controller(self, text: str) -> Controller:
-        return Controller.parse(text) if "--nstates" in text else load_controller(follow(text, self._folder))
+        return Controller.parse(text) if holds_machine(text) else load_controller(follow(text, self._folder))
 
 
 def _method_name(entry: MethodEntry) -> str:
