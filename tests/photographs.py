@@ -8,7 +8,7 @@ from PIL import ExifTags, Image
 
 
 def photograph(page, seed, size=(1200, 1600), turn=None, shadow=None):
-    """A JPEG of the page on a desk: in perspective, curled, unevenly lit, blurred, noisy and stored on its side."""
+    """A JPEG of the page on a desk: in perspective, curled, unevenly lit, blurred, noisy, sharpened and stored on its side."""
     random = np.random.default_rng(seed)
     printed = 12 + 235 * (np.asarray(page, np.float32) / 255) ** random.uniform(0.85, 1.5)
     paper = cv2.copyMakeBorder(printed, 90, 90, 50, 50, cv2.BORDER_CONSTANT, value=(247,) * 3)
@@ -30,6 +30,7 @@ def photograph(page, seed, size=(1200, 1600), turn=None, shadow=None):
     cv2.warpPerspective(paper, homography, size, scene, borderMode=cv2.BORDER_TRANSPARENT)
     scene = cv2.GaussianBlur(scene * _light(random, size, shadow), (0, 0), random.uniform(0.6, 1.8))
     scene += 4 * random.standard_normal(scene.shape, np.float32)
+    scene += random.uniform(0, 1) * (scene - cv2.GaussianBlur(scene, (0, 0), 2))
     stream, exif = io.BytesIO(), Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
     stored = Image.fromarray(scene.clip(0, 255).astype(np.uint8)).rotate(90, expand=True)

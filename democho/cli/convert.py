@@ -6,10 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
-from democho.cli.options import Demos, MissionArgument, Profile, Rotation
+from democho.cli.options import Demos, Force, MissionArgument, Profile, Rotation
 from democho.core.errors import InputError
 
-Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 WALLS_COMMENT = "# The ARGoS file's compiled loop functions may also add walls. If they do, add them as [[walls]]."
 
 
@@ -23,17 +22,19 @@ def convert(
 ) -> None:
     """Write a mission and its demonstrations as one self-contained TOML file."""
     from democho.core.files import write_file
+    from democho.core.outputs import remember_file
     from democho.inputs import load_experiment
     from democho.inputs.mission_file import write_mission
 
     if out:
-        check_new_file(out, ".toml", force)
+        check_out(out, ".toml", force)
     loaded, floor_missing = load_experiment(mission, demos=demos, profile=profile, rotation=rotation)
     text = write_mission(loaded, floor_missing=floor_missing)
     if floor_missing:
         text = f"{WALLS_COMMENT}\n{text}"
     if out:
         write_file(out, text)
+        remember_file(out)
         print(out)
     else:
         sys.stdout.buffer.write(text.encode())
@@ -46,8 +47,9 @@ def convert(
         )
 
 
-def check_new_file(path: Path, suffix: str, force: bool) -> None:
+def check_out(path: Path, suffix: str, force: bool) -> None:
+    from democho.core.outputs import check_new_file
+
     if path.suffix.lower() != suffix:
         raise InputError(f"{path}: give --out a name that ends in {suffix}.")
-    if path.exists() and not force:
-        raise InputError(f"{path} exists. Choose another name, or replace it with --force.")
+    check_new_file(path, force)

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-from democho.cli.convert import Force, check_new_file
-from democho.cli.options import MissionArgument
+from democho.cli.convert import check_out
+from democho.cli.options import Force, MissionArgument
 
 
 def template(
@@ -15,14 +15,16 @@ def template(
     out: Annotated[Path, Option(metavar="FILE", help="The .png to write.", show_default=False)],
     force: Force = False,
 ) -> None:
-    """Write the arena as a picture, to draw a demonstration on in any paint program."""
+    """Write the arena as a picture, to draw a demonstration on in a paint program, or to print and draw on."""
     from democho.core.files import write_file
+    from democho.core.outputs import remember_file
     from democho.figures.template import draw_template
     from democho.inputs import load_arena
 
-    check_new_file(out, ".png", force)
+    check_out(out, ".png", force)
     stream = io.BytesIO()
     # In RGB, or a paint program would offer only greys.
     draw_template(load_arena(mission)).convert("RGB").save(stream, "PNG")
     write_file(out, stream.getvalue())
+    remember_file(out)
     print(out)

@@ -18,6 +18,10 @@ NEUTRAL = 14  # levels of chroma that a grey may have
 BLOT = 7  # pixels from a blot's centre to its edge; resizing and compression leave narrower fringes
 WIDE_BLOT = 25  # the same, in a photograph, where a pencilled dot is as grey as a black patch
 DARKEST_PRINT = 72  # a black patch in a photograph is lighter than this, and a black pen darker
+PALEST_PAINT = 135  # a wide blot of a paler grey may as well be a shadow
+MOST_BEYOND = 0.15  # the share of what is well beyond the wall that strokes may run over
+MOST_OVERSHOOT = 0.6  # more than this along most edges is ink that follows the wall
+SHADOW_EDGE = 1.1  # the factor by which light changes within a dot's width there
 PEN_SHADE = 0.85  # in a photograph, ink shows if it is darker than this share of the floor
 
 
@@ -58,8 +62,10 @@ def _without_markers(picture: Image.Image, view: View, mission: Mission, rotatio
         raise InputError(f"the picture is turned by {angles} counter-clockwise. Turn it upright, or give the rotation.")
     if matches:
         return matches.popitem()[1]
+    if refusals:
+        raise refusals[0]
     described = f", turned by {rotation:g}° counter-clockwise" if rotation else ""
-    raise (refusals or [None])[0] or InputError(
+    raise InputError(
         f"the picture does not show this mission's walls and floor{described}. Draw on the mission's template, and "
         "keep the arena and the four corner squares in the picture. In any other view from straight above, the marks "
         "have to be in colour and the whole wall in sight; if it is at a slant, turn it upright or give the rotation."
@@ -91,7 +97,7 @@ def _template_ink(found: Straightened, lighting: Lighting, view: View) -> Ink:
     colours = lighting.colours if lighting.is_exact else cv2.GaussianBlur(lighting.colours, (0, 0), 0.7)
     slack = found.slack + 2 * (not lighting.is_exact)  # for a camera's blur and sharpening
     grey, chroma = cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), chroma_of(colours)
-    low, high = lowest(lighting.expected, slack) / lighting.doubt, highest(lighting.expected, slack) * lighting.doubt
+    low, high = _bare_levels(grey, lighting, slack)
     reach = 2 * slack + 1
     _check_floor(grey, (chroma < NEUTRAL) & view.inside, low, high, lighting, view)
     # Beside real ink, JPEG leaves a pale halo. In a photograph, what is lighter than the paper is glare.
@@ -100,16 +106,31 @@ def _template_ink(found: Straightened, lighting: Lighting, view: View) -> Ink:
     boost = GREY / low
     darker, others = (low - grey) * boost, np.maximum(np.where(may_be_pale, (grey - high) * boost, 0), chroma)
     strength = np.maximum(darker, others) * lowest(np.pad(found.seen, 1), reach)[1:-1, 1:-1]
+    strength[highest((view.levels < SURROUND - 10) & ~highest(view.inside, 6), 12) & ~view.inside] = 0  # lamps
     # The peak is that of the ink nearby on this pixel's own floor, for a dot may lie half on a patch.
     peak = np.maximum((low - lowest(np.where(darker > 0, grey, WHITE), reach)) * boost, highest(others, reach))
-    faintest, edges = _faintest(grey, lighting), high - low > FAINTEST
+    faintest = _faintest(grey, lighting)
     # JPEG rings beside the template's own lines, so ink there has to be stronger or wider.
-    is_strong = strength > np.where(highest(edges, 12), 2.2 * faintest * np.maximum(boost, 1), faintest)
-    mask = inked(strength, np.maximum(peak, 1.3 * faintest), is_strong | (lowest(strength, 2) > faintest), reach)
+    needed = np.where(highest(high - low > FAINTEST, 12), 2.2 * faintest * np.maximum(boost, 1), faintest)
+    sure = (strength > needed) | (lowest(strength, 2) > faintest)
+    mask = inked(strength, np.maximum(peak, 1.3 * faintest), sure, reach)
+    _check_surround(mask, view)
+    _check_shadows(mask, strength, chroma, lighting, view)
     if lighting.is_exact:
         return Ink(_across_edges(mask, grey, lighting.expected, 4 * reach), view.frame)
-    _check_pen(grey, mask & (chroma < NEUTRAL), low, view)
+    darkest_floor = np.where(lighting.doubt > SHADOW_EDGE, low, lighting.expected)
+    _check_pen(grey, mask & (chroma < NEUTRAL), darkest_floor, view)
     return Ink(mask, view.frame)
+
+
+def _bare_levels(grey: Levels, lighting: Lighting, slack: int) -> tuple[Levels, Levels]:
+    """The darkest and the lightest that each pixel could be without ink."""
+    low, high = lowest(lighting.expected, slack), highest(lighting.expected, slack)
+    # Cameras and scanners sharpen, which overshoots on both sides of every edge by a share of its contrast.
+    contrast, edges = highest(high, 4) - lowest(low, 4), high - low > CLEAR
+    shares = highest(np.maximum(low - grey, grey - high), slack + 4)[edges] / contrast[edges]
+    overshoot = contrast * min(1.5 * float(np.percentile(shares, 70).clip(0)), MOST_OVERSHOOT) if edges.any() else 0
+    return np.maximum(low - overshoot, low / 2) / lighting.doubt, (high + overshoot) * lighting.doubt
 
 
 def _across_edges(mask: Mask, grey: Levels, expected: Levels, reach: int) -> Mask:
@@ -131,7 +152,7 @@ def _check_floor(grey: Levels, neutral: Mask, low: Levels, high: Levels, lightin
     darker, lighter = neutral & (grey < 0.92 * low), neutral & (grey > 1.08 * high)
     if lighting.is_exact:
         floor_like = np.any([np.abs(grey - tone) <= 10 for tone in (BLACK, GREY, SURROUND, WHITE)], axis=0)
-        blots = lowest((darker | lighter) & floor_like, BLOT)
+        blots = lowest((darker | lighter) & floor_like, BLOT) | lowest(darker & (grey > PALEST_PAINT), WIDE_BLOT)
     else:
         blots = lowest(lighter, BLOT) | lowest(darker & (grey > DARKEST_PRINT), WIDE_BLOT)
     if blots.any():
@@ -140,6 +161,24 @@ def _check_floor(grey: Levels, neutral: Mask, low: Levels, high: Levels, lightin
             f"the picture does not show this mission's floor at ({x:.2f}, {y:.2f}). If the mission has changed, draw "
             "on a new template. If that is ink, use black or a colour. If it is glare or a shadow, change the light."
         )
+
+
+def _check_surround(mask: Mask, view: View) -> None:
+    beyond = ~highest(view.inside, 15)
+    if np.sum(mask & beyond) > MOST_BEYOND * beyond.sum():
+        raise InputError(
+            "something covers much of the picture outside the arena, such as paint, a hand or a deep shadow. "
+            "Draw inside the arena, and photograph the paper alone and in even light."
+        )
+
+
+def _check_shadows(mask: Mask, strength: Levels, chroma: Levels, lighting: Lighting, view: View) -> None:
+    """At the edge of a shadow, a mark that is much greyer than the pen may be a piece of the shadow."""
+    pen = np.percentile(strength[mask], 90) if mask.any() else 0
+    doubtful = highest(lighting.doubt > SHADOW_EDGE, 30) & (chroma < CLEAR) & (strength < 0.6 * pen)
+    if (pieces := lowest(mask & ~components_with(mask, mask & ~doubtful), 1) & view.inside).any():
+        x, y = view.frame.metres(*np.argwhere(pieces)[0])
+        raise InputError(f"at ({x:.2f}, {y:.2f}), ink cannot be told from a shadow. Photograph it again in even light.")
 
 
 def _check_pen(grey: Levels, grey_ink: Mask, low: Levels, view: View) -> None:

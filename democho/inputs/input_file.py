@@ -41,7 +41,9 @@ class InputFile:
     def text(self) -> str:
         from bs4.dammit import UnicodeDammit
 
-        text = UnicodeDammit(self.data or "", user_encodings=ENCODINGS).unicode_markup or ""
+        if not self.data:  # UnicodeDammit would log a warning
+            return ""
+        text = UnicodeDammit(self.data, user_encodings=ENCODINGS).unicode_markup or ""
         if "\0" in text:
             raise InputError("this is not a text file that can be read. Save it as UTF-8 text.")
         return text

@@ -17,7 +17,7 @@ from democho.inputs.registration import Straightened
 SHRINK = 4  # light is found on a smaller picture, which averages out noise and makes blurred ink sharp again
 STEP = 0.06  # the least sharp change that counts; from the grey floor to the surround is 0.11
 SAME, SAME_IN_PRINT = 0.06, 0.2  # paper on two sides of a line differs by less than this
-DEEPEST_SHADOW, STRONGEST_TINT = -1.3, 0.3  # light may fall to 27%, and vary in colour by about a third
+DEEPEST_SHADOW, STRONGEST_TINT = -1.3, 0.5  # light may fall to 27%, and a lamp's shadow be filled by blue daylight
 NESTED = 4  # rings within rings
 
 

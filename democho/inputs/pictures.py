@@ -128,7 +128,7 @@ def _outline(blob: Mask, corner: NDArray[np.int64], frame: Frame) -> shapely.Geo
 
 def _areas(region: shapely.Geometry, mission: Mission, pixel: float) -> list[dict[str, object]]:
     """What of a region is in the arena, with as much detail as the limit on corners allows."""
-    inside = region.intersection(mission.arena.geometry)
+    inside = region.intersection(mission.arena.geometry.buffer(-pixel, join_style="mitre"))  # off the wall's line
     for tolerance in pixel * 2.0 ** np.arange(-1, 5):
         parts = shapely.get_parts(shapely.set_precision(inside.simplify(tolerance), 1e-4))
         if shapely.get_num_points(shapely.get_rings(parts)).max(initial=0) <= limits.CORNERS:

@@ -1,7 +1,7 @@
 """Pixels over the plane, and the filters that the readers of pictures share."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -9,7 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 Mask = NDArray[np.bool_]
-Levels = NDArray[np.float32]  # out of 255, in grey or with red, green and blue on the last axis
+Levels = NDArray[Any]  # floats out of 255, in grey or with red, green and blue on the last axis
 Bounds = tuple[float, float, float, float]
 
 ALL_NEIGHBOURS = np.ones((3, 3))
@@ -81,7 +81,7 @@ def chroma_of(colours: Levels) -> Levels:
 def components_with(mask: Mask, seeds: Mask) -> Mask:
     """The connected parts of a mask that hold a seed."""
     count, labels = cv2.connectedComponents(mask.astype(np.uint8))
-    return mask & (np.bincount(labels[seeds], minlength=count) > 0)[labels]
+    return mask & (np.bincount(labels[seeds], minlength=count) > 0)[np.asarray(labels, int)]
 
 
 def inked(strength: Levels, peak: Levels, sure: Mask, reach: int) -> Mask:

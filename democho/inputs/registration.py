@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -15,7 +15,7 @@ from democho.mission import Mission
 from democho.mission.view import view_bounds
 
 Picture = NDArray[np.uint8]  # rows, columns, and red, green and blue
-Corners = NDArray[np.float64]  # columns and rows from the picture's top left corner
+Corners = NDArray[Any]  # columns and rows from the picture's top left corner
 
 # Each as a share of the lightest level nearby, so that shadows do not matter.
 WALL_SHADE, SURROUND_SHADE = 0.8, 0.955
@@ -66,7 +66,7 @@ def find_markers(picture: Picture) -> dict[int, Corners]:
     settings.minMarkerDistanceRate = 0.03  # or the edge of the paper, on a dark desk, hides the marker beside it
     corners, numbers, _ = cv2.aruco.ArucoDetector(MARKERS, settings).detectMarkers(picture)
     found = zip(np.ravel(numbers).tolist() if corners else [], corners, strict=True)
-    return {number: np.reshape(marker, (4, 2)) + 0.5 for number, marker in found if number < 4}
+    return {int(number): np.reshape(marker, (4, 2)) + 0.5 for number, marker in found if number < 4}
 
 
 def turn_of(marker: Corners) -> float:
@@ -83,7 +83,7 @@ def by_markers(picture: Picture, markers: dict[int, Corners], view: View) -> Str
 def by_edges(picture: Picture, view: View) -> Iterator[Straightened]:
     """Each way in which a nearly upright picture without markers may hold the view, likeliest first."""
     whole = _corners((0, 0, *view.frame.size))
-    if found := _straighten(picture, _corners((0, 0, *picture.shape[1::-1])), whole, view, 0):
+    if found := _straighten(picture, _corners((0, 0, picture.shape[1], picture.shape[0])), whole, view, 0):
         yield found
     for seen, known in _edges(picture, view):
         found = _straighten(picture, seen, known, view, UNMARKED_SLACK)
@@ -116,13 +116,13 @@ def _corners(box: Bounds) -> Corners:
     return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
 
 
-def _outlines(mask: Mask) -> list[NDArray[np.int32]]:
+def _outlines(mask: Mask) -> list[Corners]:
     outlines = cv2.findContours(lowest(highest(mask, 1), 1).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     largest = sorted(outlines, key=lambda outline: -math.prod(cv2.boundingRect(outline)[2:]))[:OUTLINES]
     return [outline.reshape(-1, 2) for outline in largest if min(cv2.boundingRect(outline)[2:]) > 10]
 
 
-def _as_sheet(outline: NDArray[np.int32]) -> Corners | None:
+def _as_sheet(outline: Corners) -> Corners | None:
     """Its four corners, clockwise from the top left, if it has four and it is plain which is the top."""
     hull = cv2.convexHull(outline)
     if len(hull) < 4:
@@ -139,14 +139,15 @@ def _as_sheet(outline: NDArray[np.int32]) -> Corners | None:
 
 def _straighten(picture: Picture, seen: Corners, known: Corners, view: View, most_slack: int) -> Straightened | None:
     """None unless the walls are then where the view has them."""
-    scale = math.sqrt(cv2.contourArea(cv2.convexHull(np.float32(seen))) / shapely.multipoints(known).convex_hull.area)
-    homography = cv2.findHomography(np.float32(seen) - 0.5, np.float32(known) - 0.5)[0]
+    scale = math.sqrt(shapely.multipoints(seen).convex_hull.area / shapely.multipoints(known).convex_hull.area)
+    homography = cv2.findHomography(seen - 0.5, known - 0.5)[0]
     if homography is None or scale < 0.15:  # the wall's line would be under half a pixel wide
         return None
     colours = cv2.warpPerspective(picture, homography, view.frame.size, borderMode=cv2.BORDER_REPLICATE)
     in_sight = cv2.warpPerspective(np.ones(picture.shape[:2], np.uint8), homography, view.frame.size) > 0
     darkest = np.minimum.reduce(cv2.split(colours))
-    paper = highest(darkest, 30)  # from far enough to be beside a stroke that covers the wall
+    # Ink may hide the wall: a stroke has paper beside it, and a filled region is darker than any shadow.
+    paper = np.maximum(highest(darkest, 30), np.percentile(darkest[::8, ::8], 90) / 3)
     for slack in range(most_slack + 1):
         dark = lowest(darkest, slack) < BLURRED_WALL_SHADE * paper
         if all(np.sum(dark[line]) >= WALL_SEEN * line.sum() for line in view.walls):

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from democho.inputs.raster import Mask
+from democho.inputs.raster import Levels, Mask
 
 TALLEST_LETTER = 1.6  # widest dots; a larger letter has room for robots, so it is a drawing
 LETTER_GAP = 0.5  # of a letter's size; the letters of a word are closer than this
 DENT = 0.17  # of a blob's size; a dot or a ring has no dent this deep, and a cross has four
 THIN = 0.2  # of a blob's size; no pixel of a letter is deeper inside it than this
+SLENDER = 0.65  # of the dots' radius; writing among them is thinner than this
 WINDING = 1.8  # the outline of joined letters is this many times as long as a band stretched round them
 
 
@@ -30,7 +31,7 @@ class Blob(NamedTuple):
         return max(self.mask.shape)
 
     @property
-    def depth(self) -> NDArray[np.float32]:
+    def depth(self) -> Levels:
         """How far each pixel is from the nearest one without ink."""
         return cv2.distanceTransform(np.pad(self.mask, 1).astype(np.uint8), cv2.DIST_L2, 0)[1:-1, 1:-1]
 
@@ -39,25 +40,35 @@ class Blob(NamedTuple):
         return self.corner + np.argwhere(self.mask).mean(axis=0)
 
 
-def find_writing(blobs: Sequence[Blob], widest_dot: float) -> set[int]:
+def find_writing(blobs: list[Blob], widest_dot: float) -> set[int]:
     """The indices of the blobs that are part of a word or a label."""
-    small = np.flatnonzero([blob.size <= TALLEST_LETTER * widest_dot for blob in blobs])
-    letters = np.array([_is_letter(blobs[index]) for index in small], bool)
     found = {index for index, blob in enumerate(blobs) if _is_joined_writing(blob, widest_dot)}
-    if not letters.any():
+    small = np.flatnonzero([blob.size <= TALLEST_LETTER * widest_dot for blob in blobs])
+    if not len(small):
         return found
+    letters = np.array([_is_letter(blobs[index]) for index in small])
     words = _close_together([blobs[index] for index in small])
     lengths = np.bincount(words)
     # Some letters, such as o, x and l, look like marks, so a third of a word is enough.
     is_word = (lengths > 1) & (3 * np.bincount(words, letters) >= lengths)
     found.update(small[is_word[words]].tolist())
-    # A letter alone may be an untidy cross or ring, but not among solid dots. Two dots may be the eyes of a face.
-    if sum(not _is_thin(blobs[index]) for index in small) > max(2, letters.sum() - 1):
-        found.update(index for index in small[letters].tolist() if blobs[index].size <= widest_dot)
+    # A letter alone, or a word that blur has made a smudge, may be an untidy mark, but not among solid dots.
+    depths = [blobs[index].depth.max() for index in small if not _is_thin(blobs[index])]
+    if len(depths) > max(2, letters.sum() - 1):  # two dots may be the eyes of a face
+        slender = SLENDER * np.median(depths)
+        for index, is_letter in zip(small.tolist(), letters, strict=True):
+            width, length = _sides(blobs[index])
+            if length <= widest_dot and blobs[index].depth.max() < slender and (is_letter or length > 2 * width):
+                found.add(index)
     return found
 
 
-def _outline(blob: Blob) -> NDArray[np.int32]:
+def _sides(blob: Blob) -> list[float]:
+    """The width and the length of the smallest rectangle around it, at any angle."""
+    return sorted(cv2.minAreaRect(_outline(blob))[1])
+
+
+def _outline(blob: Blob) -> NDArray:
     return cv2.findContours(blob.mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0]
 
 
@@ -71,12 +82,11 @@ def _is_letter(blob: Blob) -> bool:
         return False
     # In order, since OpenCV refuses a hull that is not, as where a thin line is passed twice.
     dents = cv2.convexityDefects(outline, np.sort(cv2.convexHull(outline, returnPoints=False), axis=0))
-    return dents is not None and 0 < np.sum(dents[..., 3] / 256 > max(DENT * blob.size, 1.5)) < 4
+    return dents is not None and bool(0 < np.sum(dents[..., 3] / 256 > max(DENT * blob.size, 1.5)) < 4)
 
 
 def _is_joined_writing(blob: Blob, widest_dot: float) -> bool:
-    outline = _outline(blob)
-    height, length = sorted(cv2.minAreaRect(outline)[1])
+    outline, (height, length) = _outline(blob), _sides(blob)
     winding = cv2.arcLength(outline, True) > WINDING * cv2.arcLength(cv2.convexHull(outline), True)
     return winding and height <= widest_dot and length > 1.5 * height
 

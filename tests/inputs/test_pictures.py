@@ -7,7 +7,7 @@ import pytest
 import shapely
 from input_samples import REAL, SQUARE, needs_real_files
 from photographs import photograph
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from scipy.spatial.distance import cdist
 
 from democho.core.errors import InputError
@@ -102,6 +102,7 @@ TREATMENTS = {
     "on a larger canvas": lambda image: read(ImageOps.expand(image, (90, 20, 10, 60), "white")),
     "cropped": lambda image: read(image.crop((14, 10, image.width - 4, image.height - 50))),
     "turned": lambda image: read(image.rotate(140, Image.Resampling.BILINEAR, expand=True)),
+    "sharpened": lambda image: read(image.filter(ImageFilter.UnsharpMask(3, 150)), form="JPEG"),
     "mirrored": lambda image: read(ImageOps.mirror(image)),
 }
 
@@ -278,6 +279,8 @@ REFUSED = {
     "mark at .* is outside": lambda: read(Canvas().line([(0.5, -1.35), (1.1, -1.35)]).image),
     "is inside a wall": lambda: read(Canvas(load_mission("sac")).dots([(0, 0.15)]).image, load_mission("sac")),
     "does not show this mission's": lambda: read(Canvas(load_mission("cfa")).dots(DOTS).image),
+    "something covers much": lambda: read(Canvas().fill(shapely.box(0.6, -1.4, 1.3, 1.3), "brown").image),
+    "If it is glare or a shadow": lambda: read(Canvas().dots([(-0.6, 0)], "#999999", 0.3).image),
     "does not show this mission's floor": lambda: read(top_view(AAC, DOTS).rotate(90, expand=True), rotation=270),
     "does not show": lambda: read(Image.new("RGB", (1, 1))),
     "50 megapixels": lambda: read(Image.new("1", (8000, 8000))),
