@@ -8,7 +8,7 @@ from PIL import ExifTags, Image
 
 
 def photograph(page, seed, size=(1200, 1600), turn=None, shadow=None):
-    """A JPEG of the page on a desk: in perspective, curled, unevenly lit, blurred, noisy, sharpened and stored on its side."""
+    """A JPEG, on its side, of the page on a desk: in perspective, curled, shadowed, blurred, noisy and sharpened."""
     random = np.random.default_rng(seed)
     printed = 12 + 235 * (np.asarray(page, np.float32) / 255) ** random.uniform(0.85, 1.5)
     paper = cv2.copyMakeBorder(printed, 90, 90, 50, 50, cv2.BORDER_CONSTANT, value=(247,) * 3)
