@@ -56,7 +56,8 @@ def _setting(document: dict[str, Any], folder: Path | None) -> Mission:
     if floor_missing and not mission.patches and not mission.floor_image:
         raise InputError(
             "the floor is missing, because the ARGoS file kept it in compiled code. Add it as [[patches]] or as a "
-            f"[floor_image]. If it really is plain grey, delete the line `{FLOOR_MISSING} = true`."
+            "[floor_image], and any walls that the code adds as [[walls]]. "
+            f"If it really is plain grey, delete the line `{FLOOR_MISSING} = true`."
         )
     return mission
 
