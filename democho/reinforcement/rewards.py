@@ -23,7 +23,7 @@ class Reward:
             weights = [np.array([term.weights for term in objective.goals[number].terms], float) for number in numbers]
             scale = self._robots / max(own.sum() for own in weights) if per_robot else 1
             self._stages[round(TICKS_PER_SECOND * time)] = alternatives(
-                [_only(gaps.tables[number], own.any(1)) for number, own in zip(numbers, weights, strict=True)],
+                [_weighed_terms(gaps.tables[number], own) for number, own in zip(numbers, weights, strict=True)],
                 [scale * own[own.any(1)] for own in weights],
             )
 
@@ -32,8 +32,9 @@ class Reward:
         return [(end, new_tracker(self._arena, goals, episodes, self._robots)) for end, goals in self._stages.items()]
 
 
-def _only(goal: GoalTables, terms: Array) -> GoalTables:
+def _weighed_terms(goal: GoalTables, weights: Array) -> GoalTables:
     """A term with no weight need not be measured."""
+    terms = weights.any(1)
     return goal._replace(
         kinds=goal.kinds[terms], fields=goal.fields[terms], targets=goal.targets[terms], scales=goal.scales[terms]
     )
