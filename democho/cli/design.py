@@ -40,7 +40,7 @@ def design(
         str | None,
         Option(
             metavar="NAME",
-            help="democho (the default), paper, chocolate, q-learning or cacla; "
+            help="democho (the default), paper, chocolate, q-learning, sarsa or cacla; "
             "or the variants q-learning-proportional, cacla-lookahead and cacla-reward.",
         ),
     ] = None,

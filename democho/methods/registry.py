@@ -45,6 +45,7 @@ METHODS = {
     "chocolate": Entry("democho.methods.baselines:Chocolate", 55_000, learns=False, reads=False),
     "q-learning": Entry("democho.methods.learners:QLearning", 20_000, searches=False),
     "q-learning-proportional": Entry("democho.methods.learners:ProportionalQLearning", 20_000, searches=False),
+    "sarsa": Entry("democho.methods.learners:Sarsa", 20_000, searches=False),
     "cacla": Entry("democho.methods.learners:Cacla", 20_000, searches=False),
     "cacla-lookahead": Entry("democho.methods.learners:LookaheadCacla", 20_000, searches=False),
     "cacla-reward": Entry("democho.methods.learners:RewardCacla", 20_000, searches=False),
