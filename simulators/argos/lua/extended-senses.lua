@@ -1,5 +1,5 @@
 -- The extended modules remember more than Chocolate's: the time, the nearest robot and the brightness.
-local ticks_in_run, nearest, brightness
+local ticks_in_run, nearest, brightness, needs_brightness
 local forget, remember = senses.forget, senses.remember
 local LIGHT_ARCS = { {{ tuning.LIGHT_ARCS | join(", ") }} } -- the degrees that lie nearest to each sensor
 
@@ -18,8 +18,19 @@ local function facing_reading()
   return sum / squares
 end
 
+-- Reading the light in every tick is slow, so only a machine that has a `b` does it.
+local function has_brightness()
+  for _, state in pairs(MACHINE) do
+    if state.b then return true end
+    for _, transition in ipairs(state.transitions or {}) do
+      if transition.b then return true end
+    end
+  end
+end
+
 function senses.forget()
   forget()
+  needs_brightness = has_brightness()
   ticks_in_run, nearest, brightness = 0, math.huge, 0
 end
 
@@ -28,5 +39,5 @@ function senses.remember(tick)
   local messages = remember(tick)
   ticks_in_run, nearest = tick + 1, nearest + {{ (100 * tuning.RECEDING) | number }}
   for i = 1, #messages do nearest = math.min(nearest, messages[i].range + {{ (200 * model.ROBOT_RADIUS) | number }}) end
-  brightness = brightness + (facing_reading() - brightness) * {{ tuning.LIGHT_SMOOTHING }}
+  if needs_brightness then brightness = brightness + (facing_reading() - brightness) * {{ tuning.LIGHT_SMOOTHING }} end
 end
