@@ -124,6 +124,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="the cases whose names begin with this")
     parser.add_argument("--extended", action="store_true", help="the controllers of the extended module set")
     parser.add_argument("--loop-functions", type=Path, default=Path("libfinal_positions.so"))
+    parser.add_argument("--runs", type=int, default=RUNS, help=f"of the Lua for each controller, up to {RUNS}")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     if options.extended and options.step == "automode":
@@ -134,9 +135,8 @@ def main() -> None:
         target = find_argos().target
 
         def run_lua(case: Case) -> np.ndarray:
-            return run_in_argos(Experiment(case.mission, case.controller, target), seeds(target), threads=threads)[
-                :, -1
-            ]
+            experiment = Experiment(case.mission, case.controller, target)
+            return run_in_argos(experiment, seeds(target)[: options.runs], threads=threads)[:, -1]
 
         fill(store, chosen, target, run_lua)
     elif options.step == "automode":

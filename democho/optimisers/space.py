@@ -29,6 +29,7 @@ from democho.mission.colours import colours_on
 SMALLEST = {PROBABILITY: 0.01, chocolate.STEEPNESS: 0.3}
 # The sizes of random machines, each as often as it is drawn. Larger ones are hardly ever good, and mutation grows them.
 SIZES = (1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4)
+SETTLING_SHARE = 0.5  # of random extended machines end in a stop, which is seldom drawn from twelve behaviours
 LINEAR_STEP = 0.15  # of its range: how far a linear parameter moves where another would be multiplied by e
 
 
@@ -107,7 +108,10 @@ class Space:
         )
         for i in range(1, count):
             exits[random.randrange(i)].append(self.transition_to(random, i))
-        return self.tidy([self.state(random)._replace(transitions=tuple(transitions)) for transitions in exits])
+        states = [self.state(random)._replace(transitions=tuple(transitions)) for transitions in exits]
+        if count > 1 and extended.TIME_IN_RUN in self.conditions and random.random() < SETTLING_SHARE:
+            states[-1] = State(chocolate.STOP)
+        return self.tidy(states)
 
     def state(self, random: Random) -> State:
         behaviour = random.choice(self.behaviours)
