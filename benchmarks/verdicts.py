@@ -15,6 +15,7 @@ from verdict_cases import FRESH_SHAPES, HITS, MISSES, SHAPES, Case, cases, drawi
 
 from democho.assessment import Judge
 from democho.methods.cues import advise
+from democho.methods.records import Settings
 from democho.mission import Mission
 from democho_sim import ROBOT_RADIUS
 
@@ -47,13 +48,13 @@ def print_verdicts(verdicts: list[tuple[Case, str]]) -> None:
             print(f"  {case.name}, {case.kind}: {verdict}")
 
 
-def print_overlaps() -> None:
+def print_overlaps(modules: str) -> None:
     """A stroke narrower than a robot counts as a band as wide as one."""
     overlaps = {}
     for name, radius, width in product(CUED, (0.4, 0.7, 0.9), (0, 0.08, 0.16)):
         parts = [affinity.scale(part, radius, radius, origin=(0, 0)) for part in (SHAPES | FRESH_SHAPES)[name][0]]
         paint = shapely.union_all([p if p.area else p.buffer(max(width / 2, ROBOT_RADIUS)) for p in parts])
-        advice = advise(Mission(demonstrations=[drawing(parts, width)]))
+        advice = advise(Mission(demonstrations=[drawing(parts, width)]), Settings(seed=1, budget=2000, modules=modules))
         patch = shapely.union_all([patch.geometry for patch in advice.mission.patches] if advice else [])
         overlaps[name, radius, width] = paint.intersection(patch).area / paint.union(patch).area
     least = min(overlaps, key=overlaps.get)
@@ -86,9 +87,10 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--drawings", type=int, default=68)
     parser.add_argument("--sheet", type=Path, help="draw a sample of the cases beside their verdicts")
+    parser.add_argument("--modules", default="chocolate", help="the set that the cues are searched for")
     options = parser.parse_args()
     results = judged(list(cases(FRESH_SHAPES if options.fresh else SHAPES, options.drawings, options.seed)))
     print_verdicts(results)
-    print_overlaps()
+    print_overlaps(options.modules)
     if options.sheet:
         draw_sheet(results, options.sheet)

@@ -7,10 +7,12 @@ import numpy as np
 import shapely
 from shapely import affinity
 
+from democho.methods.cues.layouts import Drawing, Layout
 from democho.mission import Demonstration, Mission
 from democho.mission.filling import fill_region
 from democho.mission.model import regular_polygon
 from democho.mission.shapes import box
+from democho.objective.sketch import Sketch
 from democho.objective.transfer import as_areas
 
 Geometry = shapely.Geometry
@@ -112,6 +114,20 @@ class Generator:
         spots = [shapely.Point(self._at(self._random.uniform(0.4, 0.7), 360 * k / count)) for k in range(count)]
         discs = shapely.union_all(shapely.buffer(spots, 0.08 * math.sqrt(self._robots / count)))
         return self._mission([(discs, 1)], [(discs, self._colour)])
+
+    def _seats(self, rail: str | None) -> Mission:
+        """A crooked line and a small group, with a seat for each robot."""
+        turns = np.cumsum(self._random.uniform(60, 90, 3))
+        line = shapely.LineString([self._at(self._random.uniform(0.45, 0.8), turn) for turn in [0, *turns]])
+        share, group = self._random.uniform(0.7, 0.85), shapely.Point(self._at(0.55, -60)).buffer(0.15)
+        sketch = Sketch(self._mission([(line.buffer(0.035), share), (group, 1 - share)], []))
+        return Drawing(sketch, sketch.stages).built(Layout("white", seats=True, rail=rail))
+
+    def take_a_seat(self) -> Mission:
+        return self._seats(None)
+
+    def follow_a_rail_to_a_seat(self) -> Mission:
+        return self._seats("loop")
 
     def gather_by_a_light(self) -> Mission:
         return self._mission([(self._disc(out=(0.55, 0.8)), 1)], [], lights=[self._lamp()])

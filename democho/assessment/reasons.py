@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 
 from democho.assessment.fit import Fit
 from democho.assessment.sensing import Senses
+from democho.controller import CHOCOLATE, ModuleSet
 from democho.core.geometry import Points
 from democho.objective.sketch import Part, Sketch, Stage
 from democho_sim import ROBOT_RADIUS
@@ -33,13 +34,13 @@ class Run(NamedTuple):
     earlier: Points | None = None  # the same robots from the start on, with shape (moments, robots, 2)
 
 
-def reason_for(sketch: Sketch, stage: Stage, runs: Sequence[Run]) -> Reason:
-    """One reason, for the commonest way in which the runs miss."""
+def reason_for(sketch: Sketch, stage: Stage, runs: Sequence[Run], modules: ModuleSet = CHOCOLATE) -> Reason:
+    """One reason, for the commonest way in which the runs miss. `modules` are those that the controller may use."""
     missed = [run for run in runs if not run.fit.hit]
     fault = Counter(_fault(run.fit) for run in missed).most_common(1)[0][0]
     missed = [run for run in missed if _fault(run.fit) == fault]
     if fault == "too few":
-        return _why_off(sketch, stage, missed)
+        return _why_off(sketch, stage, missed, modules)
     where = "In this run," if len(runs) == 1 else f"In {len(missed)} of the {len(runs)} runs,"
     if fault == "avoided":
         return Reason(f"{where} the swarm is more like a demonstration to avoid than like any that is wanted.")
@@ -80,7 +81,7 @@ def _bare_stretch(fits: list[Fit]) -> str:
     return f"the stretch around ({x:g}, {y:g}) has few or none."
 
 
-def _why_off(sketch: Sketch, stage: Stage, runs: list[Run]) -> Reason:
+def _why_off(sketch: Sketch, stage: Stage, runs: list[Run], modules: ModuleSet) -> Reason:
     robots = sketch.mission.robots
     off = np.mean([robots - run.fit.on.sum() for run in runs])
     lost = np.mean([robots - len(run.positions) for run in runs])
@@ -102,7 +103,7 @@ def _why_off(sketch: Sketch, stage: Stage, runs: list[Run]) -> Reason:
         return told(float(lost), "were not tracked. A robot that was not seen does not count as being on it.")
     if found := first(_hindrances(sketch, stage, runs)):
         return found
-    if lack := Senses(sketch).lack(stage):
+    if lack := Senses(sketch, modules).lack(stage):
         return Reason(f"{lack} Cues would mark it: a floor patch of its own, or a light.", needs_cues=True)
     return first(_whereabouts(sketch, stage, runs)) or Reason(UNKNOWN)
 

@@ -7,7 +7,8 @@ import shapely
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from democho.mission import Mission
+from democho.controller import CHOCOLATE, ModuleSet
+from democho.controller.extended import CIRCLING, WALL_FOLLOWING
 from democho.mission.colours import COLOURS, colour_at
 from democho.mission.floor import compile_floor
 from democho.objective.sketch import Alternative, Sketch, Stage
@@ -23,19 +24,22 @@ UNMARKED = (
     "the floor under them, the way to a light, and the walls and robots around them."
 )
 SHAPE = "Robots can gather anywhere by themselves, but nothing that they can sense gives them the shape that was drawn."
-WALL = "Only a wall marks the place that was drawn. Robots steer away from walls, and cannot choose to stop at one."
+WALL = "Only a wall marks the place that was drawn. Chocolate's modules steer away from walls, and cannot keep to one."
+SOME_WALL = "Only a wall marks the place that was drawn, and robots cannot tell one stretch of wall from another."
 PART = "The sketch covers only part of the {} floor, and nothing that a robot can sense tells it which part."
 AMBIGUOUS = "The place that was drawn has the same colour as another, and nothing lets a robot tell the two apart."
 
 
 class Senses:
-    """The floor that robots can tell apart: each colour, its edge, and its ends towards and away from a light."""
+    """The floor that robots can tell apart: each colour, its edge, and its ends towards and away from a light.
 
-    def __init__(self, sketch: Sketch, cued: Mission | None = None) -> None:
-        """`cued` is the sketch's mission with other patches or lights."""
-        mission, self._grid = cued or sketch.mission, sketch.grid
+    With the extended modules they can also keep to the walls, or to a ring round a light.
+    """
+
+    def __init__(self, sketch: Sketch, modules: ModuleSet = CHOCOLATE) -> None:
+        mission, self._grid, self._behaviours = sketch.mission, sketch.grid, modules.behaviours
         self._colours = colour_at(compile_floor(mission), self._grid.points)
-        self.lights = [light.position for light in mission.lights if light.intensity]
+        self._lights = [light.position for light in mission.lights if light.intensity]
 
     def share_of(self, colour: str) -> float:
         """Of the arena."""
@@ -55,7 +59,8 @@ class Senses:
                 continue
             if colour == GREY:
                 at_wall = np.median(self._grid.clearance[drawn]) < ROOMY / 2
-                return SHAPE if alternative.free else WALL if at_wall else UNMARKED
+                wall = SOME_WALL if WALL_FOLLOWING in self._behaviours else WALL
+                return SHAPE if alternative.free else wall if at_wall else UNMARKED
             if not self._alike(drawn, self._grid.joined_to(floor, np.flatnonzero(drawn))):
                 return PART.format(COLOURS[colour])
             if not alternative.free:
@@ -79,10 +84,14 @@ class Senses:
         yield floor
         if not floor.all():
             yield floor & self._beside(~floor)
-        if self.lights:
-            way = cdist(self._grid.points, self.lights).min(1)
+        if WALL_FOLLOWING in self._behaviours:
+            yield floor & (self._grid.clearance < ROOMY / 2)
+        if self._lights:
+            way = cdist(self._grid.points, self._lights).min(1)
             for end in way, -way:
                 yield floor & (end <= np.sort(end[floor])[: drawn.sum()][-1])
+            if CIRCLING in self._behaviours:
+                yield floor & (np.abs(way - np.median(way[drawn])) < BESIDE)
 
     def _alike(self, drawn: Nodes, sensed: Nodes) -> bool:
         return bool(

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from democho.methods.cues import advise
+from democho.controller import StateMachine
+from democho.methods.cues import Advice, advise, lack_of
+from democho.methods.registry import entry_of
 from democho.runs.plan import Plan
 
 WITHOUT_CUES = "without-cues"  # the folder of the second, within that of the first
@@ -13,13 +15,31 @@ class CueOffer(NamedTuple):
     plan: Plan | None  # with the cues, if any can be added
 
 
-def offer_cues(plan: Plan) -> CueOffer | None:
-    """None if robots can already sense all that was drawn."""
-    advice = {mission.name: found for mission in plan.missions if mission.demonstrations and (found := advise(mission))}
+def cues_needed(plan: Plan) -> str | None:
+    """Why robots cannot sense what was drawn, if they cannot. This is quick, as it runs no simulation."""
+    lacks = {m.name: lack for m in plan.missions if m.demonstrations and (lack := lack_of(m, plan.settings.modules))}
+    return " ".join(_place(plan, name) + lack for name, lack in lacks.items()) or None
+
+
+def offer_cues(plan: Plan, threads: int | None = None, *, floor: bool = True) -> CueOffer | None:
+    """Search for cues, unless robots can already sense all that was drawn. Without `floor`, they are lamps alone."""
+    settings, advice = plan.settings, dict[str, Advice]()
+    known = [StateMachine.parse(settings.start)] if settings.start else []
+    for mission in plan.missions:
+        if mission.demonstrations and (found := advise(mission, settings, floor=floor, known=known, threads=threads)):
+            advice[mission.name] = found
+            known += filter(None, [found.machine])
     if not advice:
         return None
-    place = {name: f"In {name}: " * bool(plan.others) for name in advice}
-    changes = [place[name] + change for name, found in advice.items() for change in found.changes]
+    message = " ".join(_place(plan, name) + found.message for name, found in advice.items())
+    if not (changes := [_place(plan, name) + change for name, found in advice.items() for change in found.changes]):
+        return CueOffer(message, None)
+    if entry_of(settings.method).searches:
+        settings = settings.model_copy(update={"start": settings.start or str(known[0])})
     first, *others = (advice[mission.name].mission if mission.name in advice else mission for mission in plan.missions)
-    cued = plan.model_copy(update={"mission": first, "others": tuple(others), "cues": (*plan.cues, *changes)})
-    return CueOffer(" ".join(place[name] + found.message for name, found in advice.items()), cued if changes else None)
+    update = {"mission": first, "others": tuple(others), "cues": (*plan.cues, *changes), "settings": settings}
+    return CueOffer(message, plan.model_copy(update=update))
+
+
+def _place(plan: Plan, mission: str) -> str:
+    return f"In {mission}: " * bool(plan.others)

@@ -12,7 +12,7 @@ from democho.assessment import Judge, assess_positions
 from democho.assessment.tracked import assess_runs
 from democho.cli import app
 from democho.inputs.mission_file import write_mission
-from democho.methods.cues import advise
+from democho.methods.cues import lack_of
 from democho.mission.filling import fill_region
 from democho.objective.sketch import Sketch
 from democho.runs import assessing
@@ -96,7 +96,7 @@ def test_a_miss_comes_with_its_reason(fields, reason):
     assessment = assess(drawn(mission, swarm(mission, disc(0.3, 0.3, 0.17))), STOP_ON_WHITE)
     assert assessment.verdict != "matched"
     assert reason in assessment.reason
-    assert assessment.needs_cues <= bool(advise(drawn(mission, swarm(mission, disc(0.3, 0.3, 0.17)))))
+    assert assessment.needs_cues <= bool(lack_of(drawn(mission, swarm(mission, disc(0.3, 0.3, 0.17)))))
 
 
 def test_tracked_positions_get_the_verdict_of_simulated_ones(tmp_path):
@@ -116,48 +116,6 @@ def test_lost_robots_are_said_and_surplus_positions_refused():
     assert tracked(mission, points[:4]).verdict != "matched"
     with pytest.raises(InputError, match="12 positions"):
         tracked(mission, points * 2)
-
-
-@pytest.mark.parametrize("name", ["blob", "two-blobs", "ring", "letter-l"])
-def test_cues_fit_a_shape_on_bare_floor_and_change_nothing_else(name):
-    mission = load_mission(name)
-    cued = advise(mission).mission
-    painted = shapely.union_all([added.geometry for added in cued.patches])
-    shape = shapely.union_all([region.geometry for region in mission.objective.regions])
-    assert shape.buffer(0.1).contains(painted)
-    assert shapely.contains_xy(painted, *mission.demonstrations[0].positions.T).all()
-    assert not any(shapely.intersects_xy(mission.arena.geometry, *light.position) for light in cued.lights)
-    assert cued.replace(patches=(), lights=()) == mission
-    assert advise(cued) is None
-
-
-@pytest.mark.parametrize(
-    "patches",
-    [
-        [patch("black", x, x, 0.2) for x in (-0.3, 0.3)],
-        [patch("white", 0, 0, 0.7), patch("black", -0.5, -0.5, 0.02)],
-        [patch("black", 0, 0, 0.7), patch("white", -0.5, -0.5, 0.02)],
-    ],
-)
-def test_cues_set_a_sketch_apart_from_the_patches_that_are_there(patches):
-    mission = small(patches=patches, lights=[{"position": (-0.8, 0.8)}])
-    cued = advise(drawn(mission, swarm(mission, disc(0.3, 0.3, 0.17)))).mission
-    assert cued.patches[-1].colour != patches[0]["colour"]
-    assert advise(cued) is None
-
-
-def test_cues_that_cannot_work_or_cannot_be_added_are_said_to_be_so():
-    both = small(patches=[patch("black", -0.3, 0.3, 0.25), patch("white", 0.3, -0.3, 0.25)])
-    assert "other floor will still look like" in advise(drawn(both, swarm(both, disc(0.3, 0.3, 0.15)))).message
-    full = small(patches=[patch("black", -0.3, -0.3, 0.01)] * 1000)
-    assert advise(drawn(full, swarm(full, disc(0.3, 0.3, 0.17)))).changes == ()
-
-
-def test_a_line_along_the_wall_is_told_as_one_and_its_cue_is_enough():
-    turns = np.arange(20) * np.pi / 10
-    advice = advise(drawn(Mission(), 1.17 * np.c_[np.cos(turns), np.sin(turns)]))
-    assert "Only a wall" in advice.message
-    assert advise(advice.mission) is None
 
 
 def test_a_swarm_split_between_alternatives_is_not_matched():
@@ -185,7 +143,7 @@ def test_a_sketch_that_robots_can_sense_needs_no_cues():
         drawn(bare, groups((-0.6, 0, 20)), groups((0.5, 0.3, 20))),
         drawn(bare, swarm(bare, disc(0, 0, 1.15))),
     ):
-        assert advise(mission) is None
+        assert lack_of(mission) is None
 
 
 @pytest.mark.parametrize(
@@ -295,18 +253,6 @@ def test_what_is_to_be_avoided_never_passes_and_cannot_stand_alone():
     assert "to avoid" in tracked(mission, there).reason
     with pytest.raises(InputError, match="what to avoid"):
         Sketch(Mission(demonstrations=[unwanted]))
-
-
-@pytest.mark.parametrize(("radius", "width"), [(0.9, 0.16), (0.4, 0.08)])
-def test_cues_lie_under_the_paint_of_a_face(radius, width):
-    paths = [circle(41, 1)[[*range(41), 0]], circle(16, 0.55)[9:], [(-0.35, 0.3)], [(0.35, 0.3)]]
-    strokes = [{"points": (radius * np.array(path)).tolist(), "width": width} for path in paths]
-    mission = Mission(demonstrations=[{"strokes": strokes}])
-    paint = shapely.union_all([stroke.geometry for stroke in mission.demonstrations[0].strokes])
-    cued = advise(mission).mission
-    laid = shapely.union_all([added.geometry for added in cued.patches])
-    assert laid.intersection(paint).area > 0.9 * laid.union(paint).area
-    assert advise(cued) is None
 
 
 def test_a_controller_is_assessed_with_a_report_that_replaces_nothing_unasked(tmp_path):

@@ -1,5 +1,6 @@
-"""Cues that make a sketch reachable: floor patches and a light, which a lab can build."""
+"""Cues that make a sketch reachable: floor patches and lamps, which a lab can build."""
 
-from democho.methods.cues.advice import Advice, advise
+from democho.methods.cues.advice import Advice, advise, lack_of
+from democho.methods.cues.other_modules import with_extended_trial
 
-__all__ = ["Advice", "advise"]
+__all__ = ["Advice", "advise", "lack_of", "with_extended_trial"]

@@ -1,0 +1,59 @@
+"""Lines that lead a robot from seat to seat. Each function gives pairs of seats, as indices."""
+
+from collections.abc import Callable
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from scipy.sparse.csgraph import depth_first_order, minimum_spanning_tree
+from scipy.spatial.distance import cdist
+
+from democho.core.geometry import Points
+
+Links = NDArray[np.intp]
+NEIGHBOURLY = 1.15  # times the gap to a seat's nearest, within which another is its neighbour too
+BLOCKED = 1000  # metres added to a link through a wall, so that any other is preferred
+MOST_PASSES = 8  # over a loop, to shorten it; later ones hardly ever gain
+
+
+def _tree(lengths: Points) -> Links:
+    """The shortest lines that join all the seats. Its one edge passes each of them twice."""
+    return np.transpose(minimum_spanning_tree(lengths).nonzero())
+
+
+def _web(lengths: Points) -> Links:
+    """The tree, and the links between neighbours that close an outline."""
+    nearest = np.where(lengths > 0, lengths, np.inf).min(1)
+    close = np.triu(lengths < NEIGHBOURLY * np.maximum.outer(nearest, nearest), 1)
+    return np.concatenate([_tree(lengths), np.argwhere(close)])
+
+
+def _loop(lengths: Points) -> Links:
+    """A short round trip, by 2-opt. Each of its two edges passes every seat."""
+    order = depth_first_order(minimum_spanning_tree(lengths), 0, directed=False)[0]
+    for _ in range(MOST_PASSES):
+        for k in range(len(order) - 2):
+            (a, b), c, d = order[k : k + 2], order[k + 2 :], np.roll(order, -1)[k + 2 :]
+            gains = lengths[a, b] + lengths[c, d] - lengths[a, c] - lengths[b, d]
+            if gains.max() > 1e-9:
+                end = k + 3 + int(gains.argmax())
+                order[k + 1 : end] = order[k + 1 : end][::-1].copy()
+    return np.c_[order, np.roll(order, -1)]
+
+
+RAILS: dict[str, Callable[[Points], Links]] = {"loop": _loop, "web": _web, "tree": _tree}
+
+
+def rail_through(seats: Points, kind: str, floor: shapely.Geometry) -> shapely.Geometry:
+    """The rail's centre line. It never leaves the open floor."""
+    if len(seats) < 2:
+        return shapely.multipoints(seats)
+    lengths = cdist(seats, seats) + 1e-6 * (1 - np.eye(len(seats)))  # scipy takes a length of 0 for no link
+    if floor.convex_hull.area - floor.area > 1e-6:
+        shapely.prepare(floor)
+        near = np.argwhere(np.triu(lengths, 1))
+        lengths[tuple(near.T)] += BLOCKED * ~shapely.covers(floor, shapely.linestrings(seats[near]))
+        lengths = np.maximum(lengths, lengths.T)
+    links = RAILS[kind](lengths)
+    links = links[lengths[tuple(links.T)] < BLOCKED]
+    return shapely.union_all([shapely.multipoints(seats), *shapely.linestrings(seats[links])])
