@@ -91,7 +91,9 @@ def test_a_part_that_gets_too_few_robots_grows_and_a_crowded_one_shrinks():
     drawing, band = drawing_of(marked(np.concatenate([left, right]))), Layout("white")
     run = np.concatenate([left[:1], right, right[:2]])
     adjusted = drawing.resized(band, drawing.shortfall(band, run[None, None]))
-    before, after = ([added.geometry.area for added in drawing.built(each).patches] for each in (band, adjusted))
+    before, after = (
+        [laid(drawing.built(each)).intersection(disc(x, 0, 0.3)).area for x in (-0.4, 0.4)] for each in (band, adjusted)
+    )
     assert after[0] > before[0]
     assert after[1] < before[1]
 

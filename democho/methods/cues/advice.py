@@ -57,7 +57,9 @@ def advise(
     if not (lacks := _lacks(sketch, settings.modules)):
         return None
     message, drawing, senses = next(iter(lacks.values())), Drawing(sketch, list(lacks)), Senses(sketch)
-    layouts = _floors(drawing, senses, settings.modules) if floor else [Layout(None, lamps=each) for each in drawing.lamps()]
+    layouts = (
+        _floors(drawing, senses, settings.modules) if floor else [Layout(None, lamps=each) for each in drawing.lamps()]
+    )
     search = CueSearch(drawing, settings, min(EPISODES, int(OF_THE_BUDGET * settings.budget)), threads)
     if not (found := search.run(layouts, known)):
         return Advice(message + (NO_ROOM if layouts else LIT), (), mission)

@@ -12,9 +12,9 @@ from democho.controller import StateMachine
 from democho.methods import repertoire
 from democho.methods.cues.layouts import Drawing, Layout
 from democho.methods.cues.machines import machines_for
+from democho.methods.cues.trials import Trials, halve
 from democho.methods.records import Settings
 from democho.methods.spaces import space_for
-from democho.methods.cues.trials import Trials, halve
 from democho.mission import Mission
 from democho.optimisers import Space
 from democho.optimisers.mutation import mutate
