@@ -58,8 +58,9 @@ class _Narrator:
             f"{way.condition.when.format(*way.values).capitalize()}, it switches to state {way.target}."
             for way, _ in self._states[index].thresholds
         ]
+        otherwise = "otherwise, " * bool(sentences)
         sentences += [
-            f"On {_either(where)} floor, {what}." if len(floors) > 1 else f"{what.capitalize()}."
+            f"On {_either(where)} floor, {what}." if len(floors) > 1 else f"{(otherwise + what).capitalize()}."
             for what, where in floors.items()
             if what
         ]

@@ -16,8 +16,6 @@ Operator = Callable[[Random, Space, list[State]], StateMachine | None]
 def mutate(random: Random, space: Space, controller: StateMachine, again: float = 0.25) -> StateMachine:
     """One mutation, and with probability `again` one more, and so on."""
     mix = _EXTENDED_MIX if TIME_IN_RUN in space.conditions else _MIX
-    if space.most_states == 1:
-        return StateMachine((space.state(random),))
     while True:
         (operator,) = random.choices(list(mix), list(mix.values()))
         mutant = operator(random, space, live_states(controller))

@@ -22,6 +22,7 @@ from democho.controller.machine import smallest_set
 from democho.controller.modules import DECIMALS, PROBABILITY
 from democho.controller.tidy import tidy
 from democho.core import limits
+from democho.core.errors import InputError
 from democho.mission import Mission
 from democho.mission.colours import colours_on
 
@@ -42,6 +43,10 @@ class Space:
     most_states: int = 4
     most_transitions: int = 4  # from one state
     seconds: float = limits.SECONDS  # no time in a machine is longer
+
+    def __post_init__(self) -> None:
+        if self.most_states < 2:  # there are so few machines of one state that a search would run out of new ones
+            raise InputError("A search needs room for two states or more. Give --states 2.")
 
     @staticmethod
     def of(mission: Mission, modules: ModuleSet = CHOCOLATE) -> "Space":

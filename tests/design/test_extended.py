@@ -140,6 +140,11 @@ def test_the_search_leaves_out_edges_and_lights_that_the_mission_lacks():
     assert (len(added), space.most_states) == (7, 12)
 
 
+def test_a_search_of_one_state_is_refused():
+    with pytest.raises(InputError, match="--states 2"):
+        space_for([Mission()], searching("chocolate", states=1))
+
+
 def test_only_an_extended_search_starts_from_an_extended_machine():
     assert "--s0 6" in as_start(FIND_A_SEAT, searching("extended"))
     with pytest.raises(InputError, match="--modules extended"):
