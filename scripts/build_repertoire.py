@@ -9,6 +9,7 @@ import argparse
 import gc
 from collections.abc import Sequence
 from itertools import zip_longest
+from pathlib import Path
 
 from generated_missions import KINDS, generate
 
@@ -21,6 +22,7 @@ from democho.methods.registry import choose_settings
 from democho.objective.reading import read_objective
 from democho.optimisers.niches import niche_of
 
+WRITTEN = Path(__file__).with_name("starting_machines.fsm")
 LEADERS = 3  # of one design, each made of other behaviours
 KEPT = 9  # for a kind and a module set
 FIRST_SEED = 10_000  # benchmarks draw their missions from seeds below this
@@ -33,7 +35,7 @@ class Thorough(Democho):
 
     def known_machines(self) -> Sequence[StateMachine]:
         repertoire.shipped.cache_clear()
-        return super().known_machines()
+        return [*repertoire.variants(self.space, repertoire.read_machines(WRITTEN)), *super().known_machines()]
 
     def round_size(self) -> int:
         return self.left // 4

@@ -141,6 +141,14 @@ class Generator:
     def line_the_walls(self) -> Mission:
         return self._mission([(self._bare.arena.geometry.buffer(-0.07).exterior.buffer(0.04), 1)], [])
 
+    def fill_the_corners(self) -> Mission:
+        arena = {"corners": regular_polygon(int(self._random.choice([3, 4, 5])), 0.75 * self._apothem)}
+        mission, count = self._bare.replace(arena=arena), len(arena["corners"])
+        corners = shapely.multipoints(arena["corners"]).buffer(0.16 * math.sqrt(self._robots / count))
+        return mission.replace(
+            demonstrations=[self._drawn(mission, [(corners.intersection(mission.arena.geometry), 1)])]
+        )
+
     def visit_two_patches(self) -> Mission:
         first, second = (self._disc(turn).buffer(0.1) for turn in (0, 180))
         mission = self._mission([(second, 1)], [(first, self._colour), (second, self._other)], lights=[self._lamp()])

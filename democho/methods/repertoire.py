@@ -18,7 +18,11 @@ SWAPS: tuple[Mapping[Any, Any], ...] = ({}, WAYS, COLOURS, COLOURS | WAYS)
 
 @cache
 def shipped() -> tuple[StateMachine, ...]:
-    lines = FILE.read_text("utf-8").splitlines()
+    return read_machines(FILE)
+
+
+def read_machines(path: Path) -> tuple[StateMachine, ...]:
+    lines = path.read_text("utf-8").splitlines()
     return tuple(StateMachine.parse(line) for line in lines if line and not line.startswith("#"))
 
 
