@@ -40,6 +40,11 @@ class Layout:
     growth: tuple[int, ...] = ()  # steps, for each seat or each part; none if empty
     lamps: tuple[Light, ...] = ()
 
+    @property
+    def extras(self) -> int:
+        """How many things make it more work to build."""
+        return len(self.lamps) + (len(set(self.growth)) > 1)
+
 
 class Drawing:
     """The stages that need marking. Of several alternatives one is marked, as more would split the swarm."""

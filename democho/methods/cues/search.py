@@ -25,7 +25,7 @@ SCREENING, CHOOSING, ADJUSTING, TUNING = 0.2, 0.26, 0.08, 0.1
 ROUNDS = 3
 CARRIED = 3  # of the repertoire's machines, from the first layout to all the others
 RUNS_FOR_A_MUTANT = 6  # on average, over the rungs
-WORTH_BUILDING = 0.05  # of the distance: what a lamp must gain
+WORTH_BUILDING = 0.05  # of the distance: what a lamp, or pieces of unequal sizes, must gain
 BRIGHTER = 1.6  # a step in a lamp's intensity
 LAMP_STEP = 0.15  # metres
 
@@ -71,7 +71,7 @@ class CueSearch:
 
     def _best(self, pairs: Sequence[Pair], share: float) -> list[Pair]:
         def cost(pair: Pair) -> float:
-            return self._trials.mean(pair) * (1 + WORTH_BUILDING * len(pair[0].lamps))
+            return self._trials.mean(pair) * (1 + WORTH_BUILDING * pair[0].extras)
 
         return halve(pairs, int(share * self._budget), self._trials, cost)
 
