@@ -34,7 +34,10 @@ def design(
     ] = None,
     states: Annotated[int | None, Option(metavar="N", help="The most states in the machine, up to 32.")] = None,
     suggest_cues: Annotated[
-        bool, Option("--suggest-cues", help="If robots cannot sense the sketch, add floor patches and a light.")
+        bool, Option("--suggest-cues", help="If robots cannot sense the sketch, add floor patches and lamps.")
+    ] = False,
+    lamps_only: Annotated[
+        bool, Option("--lamps-only", help="As --suggest-cues, for a floor that cannot change.")
     ] = False,
     method: Annotated[
         str | None,
@@ -64,7 +67,13 @@ def design(
     chosen |= {"seed": seed, "budget": budget, "device": device, "objective": objective, "start": start}
     chosen |= {"modules": modules, "states": states}
     if resume:
-        if missions or demos or suggest_cues or any(v is not None for v in (rotation, out, profile, *chosen.values())):
+        if (
+            missions
+            or demos
+            or suggest_cues
+            or lamps_only
+            or any(v is not None for v in (rotation, out, profile, *chosen.values()))
+        ):
             raise InputError(
                 "--resume takes the mission and the settings from the run folder. Add only --threads, "
                 "or search on in a new folder with --from."
@@ -74,5 +83,6 @@ def design(
         loaded = [(load_arena if demos and not k else load_mission)(each) for k, each in enumerate(missions or ())]
         if demos:
             chosen["demonstrations"] = lambda mission: load_demonstrations(demos, mission, rotation=rotation)
-        run = begin_aloud(out, plan_design(loaded, profile=profile, **chosen), suggest_cues=suggest_cues)
+        plan = plan_design(loaded, profile=profile, **chosen)
+        run = begin_aloud(out, plan, threads, suggest_cues=suggest_cues or lamps_only, lamps_only=lamps_only)
     finish_aloud(run, threads)

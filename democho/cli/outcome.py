@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
 
 from democho.cli.result import print_result
@@ -20,28 +20,30 @@ from democho.mission.summary import printable
 from democho.objective.wording import sentences
 from democho.runs import Run
 from democho.runs.api import begin, finish
-from democho.runs.cues import offer_cues
-from democho.runs.folder import resume_command
+from democho.runs.cues import cues_needed, offer_cues
+from democho.runs.folder import check_vacant, resume_command
 from democho.runs.plan import Plan
 from democho.runs.writing import MISSION
 
-LOG_LINES = 5
+LOG_INTERVAL = 10  # seconds between lines of one stage
 
 
-def begin_aloud(out: Path | None, plan: Plan, *, suggest_cues: bool) -> Run:
+def begin_aloud(out: Path | None, plan: Plan, threads: int | None, *, suggest_cues: bool, lamps_only: bool) -> Run:
     """Make the run folder, and say beforehand if the sketch is out of the robots' reach."""
-    offer = offer_cues(plan)
-    cued = offer.plan if offer and suggest_cues else None
-    run = begin(out, plan, cued)
     for shortage in filter(None, map(too_few_robots, plan.missions)):
         print_paragraphs(shortage.message, err=True)
-    if offer and cued:
+    lack, offer = cues_needed(plan), None
+    if lack and suggest_cues:
+        check_vacant(out)
+        typer.echo("Searching for cues.", err=True)
+        offer = offer_cues(plan, threads, floor=not lamps_only)
+    run = begin(out, plan, offer.plan if offer else None)
+    if offer and offer.plan:
         typer.echo(f"Cues, written to {run.folder / MISSION}:")
-        print_paragraphs(offer.message, *cued.cues)
-    elif offer:
+        print_paragraphs(offer.message, *offer.plan.cues)
+    elif lack:
         typer.echo("This sketch is probably out of the robots' reach.", err=True)
-        proposal = ["With --suggest-cues, democho would propose:", *offer.plan.cues] if offer.plan else []
-        print_paragraphs(offer.message, *proposal, err=True)
+        print_paragraphs(offer.message if offer else f"{lack} With --suggest-cues, democho adds cues.", err=True)
     elif suggest_cues:
         typer.echo("Robots can already sense what was drawn, so the arena stays as it is.")
     return run
@@ -66,7 +68,7 @@ def _follow(run: Run, steps: Iterator[Progress]) -> None:
         typer.echo(f"{run.folder} is already finished.", err=True)
         return
     settings = run.settings
-    typer.echo(f"Designing in {run.folder}: {settings.budget:,} episodes, seed {settings.seed}.", err=True)
+    typer.echo(f"Designing in {run.folder}: up to {settings.budget:,} episodes, seed {settings.seed}.", err=True)
     prepare(settings.device, run.mission.robots)
     first = next(steps, None)
     if first and first.objective:
@@ -76,14 +78,9 @@ def _follow(run: Run, steps: Iterator[Progress]) -> None:
 
 
 def _draw_bar(steps: Iterator[Progress], budget: int) -> None:
-    columns = (
-        TextColumn("{task.description:22}"),
-        BarColumn(),
-        MofNCompleteColumn(),
-        "episodes,",
-        TimeRemainingColumn(),
-        "left",
-    )
+    """It gives no time left, as a search may stop long before its budget."""
+    count = TextColumn("{task.completed:,} of at most {task.total:,} episodes")
+    columns = TextColumn("{task.description:22}"), BarColumn(), count, TimeElapsedColumn()
     with Bar(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
         task = bar.add_task("Starting", total=budget)
         for progress in steps:
@@ -91,10 +88,8 @@ def _draw_bar(steps: Iterator[Progress], budget: int) -> None:
 
 
 def _log(steps: Iterator[Progress], budget: int) -> None:
-    began, lines = time.monotonic(), 0
+    stage, logged = None, time.monotonic()
     for progress in steps:
-        done = progress.episodes / budget
-        if done > (lines + 0.25) / LOG_LINES:
-            lines = int(done * LOG_LINES + 0.75)
-            left = (time.monotonic() - began) * (1 - done) / done
-            typer.echo(f"{progress.stage}: {done:.0%}, about {left:.0f} s left", err=True)
+        if progress.stage != stage or time.monotonic() - logged > LOG_INTERVAL:
+            stage, logged = progress.stage, time.monotonic()
+            typer.echo(f"{stage}: {progress.episodes:,} of at most {budget:,} episodes", err=True)

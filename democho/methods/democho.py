@@ -12,7 +12,8 @@ from democho.methods.apprenticeship import Apprenticeship
 from democho.methods.archive import Archive
 from democho.methods.evaluator import Measurements
 from democho.methods.records import Progress
-from democho.methods.simplify import simplify
+from democho.methods.simplify import USUAL_SIZE, simplify
+from democho.methods.simplify import size as size_of
 from democho.optimisers.kinds import kind_of
 
 ITERATIONS = 1  # rounds that a new fit always follows
@@ -23,7 +24,7 @@ LEAST_ROUND = 600  # trials, below which a round gets too few generations to gai
 # The search ends when so many rounds together have gained less than this score: about a sixth of a robot in twenty.
 PATIENCE, LEAST_GAIN = 2, 0.006
 SCREENING = 0.2  # the most of a budget that the repertoire takes
-FINAL, SIMPLIFYING = 0.2, 0.3  # of a round's trials
+FINAL, SIMPLIFYING = 0.2, 0.3  # of a round's trials; a larger machine than usual gets more simplifying
 FINALISTS = 9
 STRANGERS = 48  # random machines tried beside the repertoire, for a mission unlike any that it came from
 TRIALS_FOR_AN_ELITE = 120  # elites run again first, which should be a small part of a round
@@ -52,7 +53,8 @@ class Democho(Apprenticeship):
         yield self.progress("Choosing the best")
         self._halve([*self.start, *self.leaders(FINALISTS)], int(FINAL * size))
         yield self.progress("Simplifying")
-        self.best = simplify(self.best, min(self.left, int(SIMPLIFYING * size)), self._evaluate, self.settings.depth)
+        allowed = int(SIMPLIFYING * size * max(size_of(self.best) / USUAL_SIZE, 1))
+        self.best = simplify(self.best, min(self.left, allowed), self._evaluate, self.settings.depth)
         yield self.progress("Done")
 
     def _rounds(self, size: int, reserve: int, iterations: int) -> Iterator[Progress]:
@@ -63,9 +65,9 @@ class Democho(Apprenticeship):
             yield from self._search(stage, min(size, self.left - reserve))
             if number <= iterations:
                 self._refit()
-            elif self.left - reserve < kind_of(self.settings.optimizer).least_budget:
-                return
-            elif not (number <= MOST_ITERATIONS and self._refit(LEAST_CHANGE)) and self.has_stalled(leaders[-PATIENCE]):
+            elif self.left - reserve < kind_of(self.settings.optimizer).least_budget or (
+                not (number <= MOST_ITERATIONS and self._refit(LEAST_CHANGE)) and self.has_stalled(leaders[-PATIENCE])
+            ):
                 return
             leaders.append(self.best)
 

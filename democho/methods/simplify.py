@@ -15,6 +15,8 @@ Evaluate = Callable[[Sequence[StateMachine], int], NDArray[np.floating]]
 SCREENING = 4  # seeds that every candidate gets
 MOST_SEEDS = 256
 NEGLIGIBLE = 0.12  # of the spread between runs
+USUAL_SIZE = 8  # states and transitions of a machine that Chocolate's search ends with
+SEEDS_OF_A_PART = 3  # times a full set of seeds, which the budget holds for each state and transition
 FEW_STATES = 4  # with more, trying every state as every other's heir, one removal at a time, costs too much
 
 
@@ -49,14 +51,14 @@ def _smallest_first(controllers: Iterable[StateMachine]) -> list[StateMachine]:
 
 def simplify(controller: StateMachine, budget: int, evaluate: Evaluate, depth: int = 1) -> StateMachine:
     """The simplest controller found that scores as well as this one, within a budget of episodes."""
-    seeds = min(budget // 22, MOST_SEEDS)
+    seeds = min(budget // (SEEDS_OF_A_PART * max(size(controller), USUAL_SIZE)), MOST_SEEDS)
     if seeds < SCREENING or not simpler(controller):
         return controller
     # Every step is held against the first controller, so that small losses cannot add up.
     original = evaluate([controller], 3 * seeds)
     bar = original.mean() - NEGLIGIBLE * original.std()
-    trial = _Trial(evaluate, budget - 7 * seeds, seeds, min(SCREENING * depth, seeds), bar, original.std())
-    steps = list(_steps(controller, trial))
+    comparison = _Comparison(evaluate, budget - 7 * seeds, seeds, min(SCREENING * depth, seeds), bar, original.std())
+    steps = list(_steps(controller, comparison))
     # The best of several candidates was also the luckiest, so it has to pass again.
     for candidate in steps[:-3:-1]:
         if evaluate([candidate], 2 * seeds).mean() >= bar:
@@ -64,16 +66,18 @@ def simplify(controller: StateMachine, budget: int, evaluate: Evaluate, depth: i
     return controller
 
 
-def _steps(controller: StateMachine, trial: "_Trial") -> Iterator[StateMachine]:
+def _steps(controller: StateMachine, comparison: "_Comparison") -> Iterator[StateMachine]:
     """Go on from the smallest simpler machine that stays above the bar. A large one first loses many parts at once."""
-    while len(controller.states) > FEW_STATES and (pruned := trial.step(controller, trial.prunings(controller))):
+    while len(controller.states) > FEW_STATES and (
+        pruned := comparison.step(controller, comparison.prunings(controller))
+    ):
         yield (controller := pruned)
-    while smaller := trial.step(controller, simpler(controller)):
+    while smaller := comparison.step(controller, simpler(controller)):
         yield (controller := smaller)
 
 
 @dataclass
-class _Trial:
+class _Comparison:
     """Holds machines against a bar, until its budget of episodes is spent."""
 
     evaluate: Evaluate

@@ -16,7 +16,7 @@ from democho.objective.terms import LearnedObjective
 from democho.optimisers import OptimiserFactory
 from democho.runs.cues import WITHOUT_CUES, offer_cues
 from democho.runs.designer import Design, Designer
-from democho.runs.folder import PLAN, Run
+from democho.runs.folder import PLAN, Run, check_vacant
 from democho.runs.plan import Plan, make_plan
 from democho.runs.result import Cues
 
@@ -40,6 +40,7 @@ def design(
     modules: str | None = None,
     states: int | None = None,
     suggest_cues: bool = False,
+    lamps_only: bool = False,
     front: str | None = None,
     iterations: int | None = None,
     profile: str | Path | None = None,
@@ -62,7 +63,9 @@ def design(
     chosen |= {"front": front, "iterations": iterations, "modules": modules, "states": states, "emphasis": emphasis}
     given = None if callable(objective) else objective
     plan = plan_design(missions, hooks, given, start, lambda _: demonstrations, profile, **chosen)
-    cued = offer.plan if suggest_cues and (offer := offer_cues(plan)) else None
+    check_vacant(None if out is None else Path(out))
+    offer = offer_cues(plan, threads, floor=not lamps_only) if suggest_cues or lamps_only else None
+    cued = offer.plan if offer else None
     if out is None:
         return _in_memory(plan, cued, threads, hooks, on_progress)
     run = begin(Path(out), plan, cued, hooks)

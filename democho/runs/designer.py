@@ -10,6 +10,7 @@ from democho.assessment import Judge
 from democho.controller import Controller, StateMachine
 from democho.controller.describe import describe
 from democho.hooks import NO_HOOKS, Hooks
+from democho.methods.cues.other_modules import with_extended_trial
 from democho.methods.evaluator import Evaluator, MeasurementLog, Stopped
 from democho.methods.records import Progress, Settings
 from democho.methods.registry import entry_of, method_of
@@ -99,6 +100,8 @@ class Designer:
         controller, mission, objective = self.method.best, judge.mission, self.method.objective
         episodes = judge.fresh_runs(controller)
         assessment = judge.assess(controller, episodes)
+        if self._finished and self._settings.method == "democho":
+            assessment = with_extended_trial(judge, assessment, self._settings)
         result = Result(
             mission=mission.name,
             verdict=assessment.verdict,

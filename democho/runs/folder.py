@@ -9,7 +9,7 @@ from democho.assessment import Assessment, Judge
 from democho.controller import Controller, StateMachine
 from democho.core.errors import InputError
 from democho.core.files import write_file
-from democho.core.folders import create_folder, locked, numbered
+from democho.core.folders import create_folder, is_vacant, locked, numbered
 from democho.core.formats import read_stored
 from democho.core.geometry import Points
 from democho.core.outputs import OutputFolder
@@ -43,18 +43,11 @@ class Run:
         """In a folder that is absent or empty; without one, in a new folder under runs/."""
         for mission in plan.missions if plan.settings.device != "cpu" else ():
             Simulator(mission, device=plan.settings.device)  # a folder for an absent device could never be resumed
-        if folder and folder.is_file():
-            raise InputError(f"{folder} is a file. Give --out a folder.")
-        for candidate in (
-            [folder] if folder else (f for f in numbered(Path("runs"), plan.mission.name) if not f.exists())
-        ):
-            if create_folder(candidate, PLAN, plan.model_dump_json()):
+        check_vacant(folder)
+        for candidate in [folder] if folder else numbered(Path("runs"), plan.mission.name):
+            if (folder or not candidate.exists()) and create_folder(candidate, PLAN, plan.model_dump_json()):
                 return cls(candidate, plan, hooks)
-        if (candidate / PLAN).exists():
-            raise InputError(
-                f"{folder} already holds a design. Choose another --out, or continue: {resume_command(candidate)}"
-            )
-        raise InputError(f"{folder} is not empty. Choose a new or empty folder for --out.")
+        raise InputError(f"Another democho has just taken {folder}. Choose another --out.")
 
     @classmethod
     def open(cls, folder: str | Path, hooks: Hooks = NO_HOOKS) -> Self:
@@ -158,6 +151,17 @@ class Run:
         judge, result = Judge(self.judged_mission), self.result
         controller = self.designed_controller(result) if result else load_controller(self.folder)
         return judge.fresh_runs(controller).snapshots, first_replay(judge, controller)
+
+
+def check_vacant(folder: Path | None) -> None:
+    if folder and folder.is_file():
+        raise InputError(f"{folder} is a file. Give --out a folder.")
+    if folder and (folder / PLAN).exists():
+        raise InputError(
+            f"{folder} already holds a design. Choose another --out, or continue: {resume_command(folder)}"
+        )
+    if folder and not is_vacant(folder):
+        raise InputError(f"{folder} is not empty. Choose a new or empty folder for --out.")
 
 
 def resume_command(folder: Path) -> str:
