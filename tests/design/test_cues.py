@@ -83,7 +83,7 @@ def test_a_hundred_seats_take_two_sentences():
     layout = Layout("white", seats=True, rail="loop")
     rail, seats = changes(mission, drawing_of(mission).built(layout), layout)
     assert "black line" in rail
-    assert seats.startswith("Lay 100 white discs on top of it, 5 cm wide")
+    assert seats.startswith("Lay 100 white discs on top, 5 cm wide")
 
 
 def test_a_part_that_gets_too_few_robots_grows_and_a_crowded_one_shrinks():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from democho.controller import StateMachine
+from democho.controller.machine import RANDOM_WALK
 from democho.methods import repertoire
 from democho.methods.cues.layouts import Drawing, Layout
 from democho.methods.cues.machines import machines_for
@@ -26,6 +27,7 @@ ROUNDS = 3
 CARRIED = 3  # of the repertoire's machines, from the first layout to all the others
 RUNS_FOR_A_MUTANT = 6  # on average, over the rungs
 WORTH_BUILDING = 0.05  # of the distance: what a lamp, or pieces of unequal sizes, must gain
+LAMP_CHANGES = 2  # tried in a round
 BRIGHTER = 1.6  # a step in a lamp's intensity
 LAMP_STEP = 0.15  # metres
 
@@ -47,13 +49,18 @@ class CueSearch:
         """The best pair found from these layouts, and its arena. None if none of them can be built."""
         if not (layouts := [layout for layout in layouts if self._built(layout)]):
             return None
-        first = layouts[0]
-        shipped = [(first, machine) for machine in repertoire.variants(self._space(first))]
-        carried = [*known, *(machine for _, machine in self._best(shipped, SCREENING)[:CARRIED])]
+        carried = [*known, *self._screened(layouts[0])]
         best = self._best([pair for layout in layouts for pair in self._pairs(layout, carried)], CHOOSING)[0]
         for _ in range(ROUNDS):
             best = self._tuned(self._adjusted(best))
         return Found(*best, self._mission(best[0]))
+
+    def _screened(self, layout: Layout) -> list[StateMachine]:
+        """The best of the repertoire, or of as much of it as there are episodes for."""
+        machines, most = repertoire.variants(self._space(layout)) or [RANDOM_WALK], int(SCREENING * self._budget)
+        if len(machines) > most:
+            machines = self._random.sample(machines, most)
+        return [machine for _, machine in self._best([(layout, each) for each in machines], SCREENING)[:CARRIED]]
 
     def _mission(self, layout: Layout) -> Mission:
         mission = self._built(layout)
@@ -88,14 +95,16 @@ class CueSearch:
                 yield drawing.resized(layout, steps)
         if layout.colour and layout.lamps:
             yield replace(layout, lamps=())
-        for _ in range(2 if layout.colour else 6) if layout.lamps else ():
-            yield self._with_a_lamp_changed(layout)
+        if layout.lamps:
+            changes = LAMP_CHANGES if layout.colour else 3 * LAMP_CHANGES  # alone, lamps are all there is to adjust
+            yield from (self._with_a_lamp_changed(layout) for _ in range(changes))
 
     def _with_a_lamp_changed(self, layout: Layout) -> Layout:
         lamps, k = list(layout.lamps), self._random.randrange(len(layout.lamps))
         x, y = (np.round(lamps[k].position + LAMP_STEP * np.array([self._random.gauss() for _ in "xy"]), 2)).tolist()
         intensity = round(float(np.clip(lamps[k].intensity * BRIGHTER ** self._random.choice((-1, 1)), 1, 1000)), 1)
-        lamps[k] = lamps[k].model_copy(update=self._random.choice([{"position": (x, y)}, {"intensity": intensity}]))
+        changes: list[dict[str, object]] = [{"position": (x, y)}, {"intensity": intensity}]
+        lamps[k] = lamps[k].model_copy(update=self._random.choice(changes))
         return replace(layout, lamps=tuple(lamps))
 
     def _tuned(self, best: Pair) -> Pair:

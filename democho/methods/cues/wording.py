@@ -19,7 +19,7 @@ def changes(before: Mission, after: Mission, layout: Layout) -> Iterator[str]:
         if layout.rail and colour != layout.colour:
             yield _rail(patches)
         elif layout.seats:
-            yield _seats(patches, " on top of it" * bool(layout.rail))
+            yield _seats(patches, " on top" * bool(layout.rail))
         elif len(patches) > MOST_LISTED:
             yield f"Lay {len(patches)} {colour} patches under the sketch, together {_extent(patches)}."
         else:
@@ -34,16 +34,17 @@ def _extent(patches: Sequence[Patch]) -> str:
 
 
 def _rail(patches: Sequence[Patch]) -> str:
+    rail = f"a {patches[0].colour} line" if len(patches) == 1 else f"{len(patches)} {patches[0].colour} lines"
     return (
-        f"Lay a {patches[0].colour} line through the sketch for robots to follow, at least {100 * NARROWEST:.0f} cm "
-        f"wide. It spans {_extent(patches)}."
+        f"Lay {rail} along the sketch for robots to follow, at least {100 * NARROWEST:.0f} cm wide, "
+        f"within {_extent(patches)}."
     )
 
 
 def _seats(patches: Sequence[Patch], where: str) -> str:
     widths = sorted({round(200 * shapely.maximum_inscribed_circle(p.geometry, 1e-4).length) for p in patches})
     across = f"{widths[0]} to {widths[-1]}" if len(widths) > 1 else widths[0]
-    shape = "disc" if all(patch.shape == "circle" for patch in patches) else "strip"
+    shape = "disc" if all(patch.shape == "circle" for patch in patches) else "piece"
     seats = f"{len(patches)} {patches[0].colour} {shape}{'s' * (len(patches) > 1)}"
     return f"Lay {seats}{where}, {across} cm wide: one wherever a robot is to stand."
 
