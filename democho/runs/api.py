@@ -59,7 +59,13 @@ def design(
     missions = [each if isinstance(each, Mission) else load_mission(each) for each in sources]
     own = objective if callable(objective) else None
     hooks = Hooks(own, landmarks, optimizer if callable(optimizer) else None)
-    chosen = {"seed": seed, "budget": budget, "method": method, "optimizer": optimizer, "device": device}
+    chosen: dict[str, Any] = {
+        "seed": seed,
+        "budget": budget,
+        "method": method,
+        "optimizer": optimizer,
+        "device": device,
+    }
     chosen |= {"front": front, "iterations": iterations, "modules": modules, "states": states, "emphasis": emphasis}
     given = None if callable(objective) else objective
     plan = plan_design(missions, hooks, given, start, lambda _: demonstrations, profile, **chosen)
