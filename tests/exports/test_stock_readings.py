@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import shapely
 from export_samples import STOP
+from extended_samples import EVERY_MODULE
 from lua_robot import VERSIONS, started
 
 from democho.argos.stock import DIMMING, adaptation
@@ -118,3 +119,16 @@ def test_several_lights_weigh_across_the_arena_as_they_do_for_the_plugin():
         across = np.linalg.norm(places - light.position, axis=1)
         stock = (adapted.intensity / DIMMING / np.hypot(across, adapted.height - 0.06)) ** 2
         assert stock == pytest.approx(np.exp(-2 * np.hypot(across, light.height) / light.intensity), rel=0.2)
+
+
+def test_the_extended_modules_run_on_the_adapted_readings(version):
+    mission = Mission(noise=QUIET, lights=[{"position": (1, 0)}])
+    robot, visited = started(version, EVERY_MODULE, mission=mission, target="stock"), set()
+    robot.robot.ground = robot.table([0.5] * 3)
+    for tick in range(120):
+        show(robot, peers=[(0.11, 2.0)] * (tick > 40))
+        show_light(robot, 0.3, intensity=5 if tick < 80 else 1)
+        robot.call("step")
+        visited.add(robot.state)
+    assert not robot.errors
+    assert visited >= {0, 1, 2, 3, 5}
