@@ -26,7 +26,7 @@ class Settings(Record):
     front: Literal["stages", "robustness"] | None = None  # what NSGA-II trades off, after the design
     hooks: str | None = None  # the label of the user's own functions
     modules: Literal["chocolate", "extended"] = "chocolate"
-    states: int | None = Field(default=None, ge=1, le=STATES)  # the most in a machine; by default, the module set's own
+    states: int | None = Field(default=None, ge=2, le=STATES)  # the most in a machine; by default, the module set's own
     start: str | None = None  # a controller to search on from, as an fsm-config string
     emphasis: dict[str, float] | None = None  # the user's factors on the learned terms, by landmark
     given_objective: bool | None = None  # whether the user gave the objective, whose weights then stay as they are
