@@ -131,10 +131,10 @@ def studio_requests(size: str, mission: Mission) -> Iterator[tuple[str, Callable
     from starlette.testclient import TestClient
 
     from democho.studio.app import create_app
-    from democho.studio.designs import Options
+    from democho.studio.planning import Options
 
-    app = create_app(Path(tempfile.mkdtemp(dir=".")).resolve(), Options(budget=BUDGET))
-    with TestClient(app, base_url="http://127.0.0.1") as client:
+    app = create_app(Path(tempfile.mkdtemp(dir=".")).resolve(), Options(budget=BUDGET), "secret")
+    with TestClient(app, base_url="http://127.0.0.1", headers={"authorization": "Bearer secret"}) as client:
         yield from requests_of(client, size, mission)
 
 
@@ -145,13 +145,13 @@ def requests_of(client: Any, size: str, mission: Mission) -> Iterator[tuple[str,
         method, path = line.replace("RUN", run).split()
         return line, lambda: replies.append(client.request(method, path, json=body or None).raise_for_status())
 
-    stroke = {"kind": "line", "points": [(0, -0.5), (0.3, -0.5), (0.3, -0.9)], "radius": 0.1}
     yield request("GET /")
     yield request("GET /api/examples")
     yield request("PUT /api/drawings/a", revision=None, **about)
     yield from map(request, ["GET /api/drawings", "GET /api/drawings/a", "GET /api/drawings/a/template.png"])
     yield request("POST /api/check", **about)
-    yield request("POST /api/paint", strokes=[stroke], kept=[], count=mission.robots, seed=1, **about)
+    yield request("POST /api/objective", **about)
+    yield request("POST /api/preview", **about)
     table = base64.b64encode(Path(f"{size}.csv").read_bytes()).decode()
     yield request("POST /api/upload", name="a.csv", data=table, **about)
     yield request("POST /api/runs", drawing="a", cues=False, **about)

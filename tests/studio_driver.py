@@ -1,8 +1,10 @@
 """A studio in a process of its own, and a browser page that draws in metres."""
 
 import base64
+import os
 import subprocess
 import sys
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -13,20 +15,24 @@ PATIENCE_MS = 30_000
 COMPILATION_MS = 240_000
 # The page draws the seed of each varied arrangement.
 SEEDED_RANDOM = "{ let state = 20; Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647; }"
+# A preview after each stroke would keep a core busy in every test.
+NO_PREVIEW = 'localStorage["democho-preferences-1"] ??= JSON.stringify({ preview: false })'
 expect.set_options(timeout=PATIENCE_MS)
 
 
 class Server:
     def __init__(self, workspace, budget=2000):
         self.workspace, self.budget, self.port = workspace, budget, 0
+        self.environment = os.environ | {"XDG_STATE_HOME": f"{workspace}-state"}
         self.start()
 
     def start(self):
         options = ["--no-browser", "--port", self.port, "--workspace", self.workspace, "--budget", self.budget]
         command = [sys.executable, "-m", "democho", "studio", *map(str, options)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=self.environment)
         self.address = self.process.stdout.readline().strip()
-        self.port = int(self.address.rstrip("/").rpartition(":")[2])
+        self.port = urlsplit(self.address).port
+        self.origin = f"http://127.0.0.1:{self.port}/"
 
     def kill(self):
         self.process.kill()
@@ -40,14 +46,14 @@ class Tab:
     def __init__(self, context, server, place=""):
         self.page, self.server, self.errors = context.new_page(), server, []
         self.page.set_default_timeout(PATIENCE_MS)
-        self.page.add_init_script(SEEDED_RANDOM)
+        self.page.add_init_script(SEEDED_RANDOM + NO_PREVIEW)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.page.on("request", self._note_if_foreign)
         self.page.goto(f"{server.address}#/{place}")
         self.page.wait_for_selector("main")
 
     def _note_if_foreign(self, request):
-        if not request.url.startswith((self.server.address, "data:")):
+        if not request.url.startswith((self.server.origin, "data:", "blob:")):
             self.errors.append(request.url)
 
     def press(self, name):
@@ -101,8 +107,14 @@ class Tab:
         self.page.dispatch_event("body", "dragover", {"dataTransfer": transfer})
         self.page.dispatch_event("#drop", "drop", {"dataTransfer": transfer})
 
-    def sees(self, text, **options):
-        expect(self.page.get_by_text(text).first).to_be_visible(**options)
+    def download(self, menu, label):
+        self.press(menu)
+        with self.page.expect_download() as started:
+            self.page.locator(".menu").get_by_text(label, exact=True).click()
+        return started.value
+
+    def sees(self, text, among="body", **options):
+        expect(self.page.locator(among).get_by_text(text).first).to_be_visible(**options)
 
     @property
     def id(self):

@@ -1,7 +1,7 @@
 """`democho studio`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -20,14 +20,18 @@ def studio(
     budget: Annotated[
         int | None, Option(min=LEAST_BUDGET, max=MOST_BUDGET, metavar="EPISODES", help="For each design's search.")
     ] = None,
+    modules: Annotated[
+        Literal["extended", "chocolate"],
+        Option(help="For drawings that do not choose. Only chocolate's modules run on stock AutoMoDe."),
+    ] = "extended",
     threads: Threads = None,
     device: Device = "cpu",
     profile: Profile = None,
 ) -> None:
     """Draw a swarm in the browser, and design its controller there."""
     from democho.inputs import load_profile
-    from democho.studio.designs import Options
+    from democho.studio.planning import Options
     from democho.studio.server import serve
 
-    options = Options(budget, threads, device, load_profile(profile) if profile else None)
+    options = Options(budget, threads, device, load_profile(profile) if profile else None, modules)
     serve(workspace, port, options, browser=not no_browser)

@@ -1,5 +1,6 @@
 """A design with cues is two designs: one for the arena with the cues, and one for the arena as the user has it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from democho.controller import StateMachine
@@ -21,12 +22,19 @@ def cues_needed(plan: Plan) -> str | None:
     return " ".join(_place(plan, name) + lack for name, lack in lacks.items()) or None
 
 
-def offer_cues(plan: Plan, threads: int | None = None, *, floor: bool = True) -> CueOffer | None:
-    """Search for cues, unless robots can already sense all that was drawn. Without `floor`, they are lamps alone."""
+def offer_cues(
+    plan: Plan, threads: int | None = None, *, floor: bool = True, also: Sequence[StateMachine] = ()
+) -> CueOffer | None:
+    """Search for cues, unless robots can already sense all that was drawn. Without `floor`, they are lamps alone.
+
+    `also` are more machines to try the cues with.
+    """
     settings, advice = plan.settings, dict[str, Advice]()
     known = [StateMachine.parse(settings.start)] if settings.start else []
     for mission in plan.missions:
-        if mission.demonstrations and (found := advise(mission, settings, floor=floor, known=known, threads=threads)):
+        if mission.demonstrations and (
+            found := advise(mission, settings, floor=floor, known=[*known, *also], threads=threads)
+        ):
             advice[mission.name] = found
             known += filter(None, [found.machine])
     if not advice:

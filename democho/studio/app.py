@@ -16,15 +16,17 @@ from starlette.staticfiles import StaticFiles
 from democho.figures import palette
 from democho.runs.report import page
 from democho.studio import design_routes, drawing_routes
-from democho.studio.designs import Designs, Options
+from democho.studio.designs import Designs
 from democho.studio.drawings import Drawings
 from democho.studio.endpoints import Studio
 from democho.studio.guard import Guard
 from democho.studio.history import History
+from democho.studio.planning import Options, Planner
 from democho.studio.workspace import Workspace
 
 
-def create_app(folder: Path, options: Options) -> Starlette:
+def create_app(folder: Path, options: Options, secret: str) -> Starlette:
+    """Requests to /api/ need the header "Authorization: Bearer" and the secret."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse for a module
     routes = [
         *drawing_routes.ROUTES,
@@ -33,10 +35,10 @@ def create_app(folder: Path, options: Options) -> Starlette:
         Mount("/figures", StaticFiles(directory=page.STATIC)),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
-    app = Starlette(routes=routes, middleware=[Middleware(Guard)], lifespan=_lifespan)
+    app = Starlette(routes=routes, middleware=[Middleware(Guard, secret)], lifespan=_lifespan)
     workspace = Workspace(folder)
     history = History(workspace)
-    app.state.studio = Studio(workspace, Drawings(workspace), history, Designs(history, options))
+    app.state.studio = Studio(workspace, Drawings(workspace), history, Planner(options), Designs(history, options))
     return app
 
 

@@ -4,48 +4,66 @@ from typing import Any
 
 from starlette.responses import Response
 
+from democho.controller import StateMachine
 from democho.core.errors import InputError
 from democho.inputs import controller_file
-from democho.inputs.mission_file import parse_mission, write_mission
-from democho.mission import Mission
-from democho.runs.cues import offer_cues
+from democho.objective.file import FILE_NAME as OBJECTIVE
+from democho.runs.cues import cues_needed
 from democho.runs.folder import CONTROLLER
 from democho.runs.report.page import figures, templates
 from democho.runs.writing import MISSION, REPORT
 from democho.studio.designs import Busy, DesignJob
 from democho.studio.drawing_routes import thumbnail
 from democho.studio.drawings import Drawing
-from democho.studio.endpoints import AboutMission, Studio, download, route
+from democho.studio.endpoints import Studio, download, route
 from democho.studio.history import Origin
-from democho.studio.previews import preview
+from democho.studio.planning import Wish, objective_of, worded
+from democho.studio.playback import one_run, playback
 from democho.studio.workspace import Missing
 
-DOWNLOADS = (REPORT, MISSION, CONTROLLER)
+DOWNLOADS = (REPORT, MISSION, CONTROLLER, OBJECTIVE)
 
 
-class DesignRequest(AboutMission):
+class DesignRequest(Wish):
     drawing: str
     cues: bool | None = None  # the user's answer, once they have been asked
 
 
+def objective(studio: Studio, body: Wish) -> dict[str, Any]:
+    return objective_of(body)
+
+
+def preview(studio: Studio, body: Wish) -> dict[str, Any]:
+    found = studio.planner.preview(body)
+    facts = {"controller": str(found.controller), "cued": found.cued, "last": found.last}
+    return facts | {"mission": found.simulator.mission, "replay": one_run(found.simulator, found.controller)}
+
+
+def cues(studio: Studio, body: Wish) -> dict[str, Any]:
+    """It takes some seconds, the first time."""
+    if not (offer := studio.planner.offer(body)):
+        raise InputError("the robots can sense all of this drawing, so it needs no cues.")
+    changes = offer.plan.cues if offer.plan else ()
+    return {"message": offer.message, "changes": changes, "mission": offer.plan and thumbnail(offer.plan.mission)}
+
+
 def design(studio: Studio, body: DesignRequest) -> dict[str, Any]:
-    """Start, and give the `runs`; or give `advice`, if the sketch needs cues and the user has not answered."""
-    plan = studio.designs.plan(_checked(body.mission))
-    offer = offer_cues(plan)
-    cued = offer.plan if offer else None
-    outcomes = [(plan, Origin(drawing=body.drawing, warning=offer.message if offer else None))]
-    if offer and body.cues is None and not studio.drawings.answers(body.drawing).floor_fixed:
-        shown = cued or plan
-        return {"advice": {"message": offer.message, "changes": shown.cues, "mission": thumbnail(shown.mission)}}
-    if cued and body.cues:
-        outcomes.insert(0, (cued, Origin(drawing=body.drawing, changes=cued.cues)))
+    """Start, and give the `runs`; or say what robots `lack`, if they need cues and the user has not answered."""
+    plan = studio.planner.plan(body)
+    if (lack := cues_needed(plan)) and body.cues is None:
+        return {"lack": lack}
+    outcomes = [(plan, Origin(drawing=body.drawing, warning=lack))]
+    if body.cues and (offer := studio.planner.offer(body)) and offer.plan:
+        outcomes.insert(0, (offer.plan, Origin(drawing=body.drawing, changes=offer.plan.cues)))
     return {"runs": studio.designs.start(outcomes)}
 
 
-def _checked(mission: Mission) -> Mission:
-    if not mission.demonstrations:
-        raise InputError("there is no sketch yet. Paint where the robots should end up.")
-    return parse_mission(write_mission(mission), "The drawing", None)
+def search_longer(studio: Studio, id: str) -> str:
+    """A design with cues is still set beside the same one without."""
+    origin, plan = studio.history.origin(id), studio.planner.longer(studio.history.open(id))
+    plan = plan.model_copy(update={"cues": plan.cues or origin.changes})
+    origin = origin.model_copy(update={"outcomes": origin.outcomes[1:] if origin.changes else ()})
+    return studio.designs.start([(plan, origin)])[0]
 
 
 def runs(studio: Studio) -> list[dict[str, Any]]:
@@ -59,7 +77,7 @@ def runs(studio: Studio) -> list[dict[str, Any]]:
 
 
 def runs_of_drawing(studio: Studio, id: str) -> list[dict[str, Any]]:
-    return [status(studio, run) for run in studio.history.ids() if studio.history.origin(run).drawing == id]
+    return [status(studio, run) for run in studio.history.of_drawing(id)]
 
 
 def open_run(studio: Studio, id: str) -> dict[str, Any]:
@@ -69,12 +87,14 @@ def open_run(studio: Studio, id: str) -> dict[str, Any]:
 def status(studio: Studio, id: str) -> dict[str, Any]:
     job = studio.designs.jobs.get(id, DesignJob("done"))
     facts = {"id": id, "began": studio.history.began(id), "cues": bool(studio.history.origin(id).changes)}
+    result = studio.history.result(id)
     if job.active:
-        return facts | {"state": job.state, "stopping": job.stop.is_set()} | _progress(job)
-    if result := studio.history.result(id):
-        found = {"verdict": result.verdict, "stages": result.assessment.stages, "stopped_early": result.stopped_early}
-        return facts | found | {"state": "finished"}
-    return facts | {"state": "unfinished", "failure": job.error}
+        return facts | {"state": job.state, "stopping": job.stop.is_set(), "kept": bool(result)} | _progress(job)
+    if not result:
+        return facts | {"state": "unfinished", "failure": job.error}
+    distance = max((match.distance_cm for match in result.assessment.stages), default=None)
+    found = {"verdict": result.verdict, "distance_cm": distance, "stopped_early": result.stopped_early}
+    return facts | found | {"state": "finished", "failure": job.error}
 
 
 def _progress(job: DesignJob) -> dict[str, Any]:
@@ -85,21 +105,29 @@ def _progress(job: DesignJob) -> dict[str, Any]:
         "episodes": progress.episodes,
         "budget": progress.budget,
         "best": str(progress.best),
+        "goals": worded(progress.objective) if progress.objective else [],
     }
 
 
 def best_so_far(studio: Studio, id: str) -> dict[str, Any]:
     if not (progress := studio.designs.jobs.get(id, DesignJob()).progress):
         raise Missing("no controller has been found yet.")
-    return preview(studio.history.open(id).mission, progress.best)
+    return playback(studio.history.open(id).mission, progress.best)
 
 
 def result(studio: Studio, id: str) -> dict[str, Any]:
     run = studio.history.open(id)
     if not (found := run.result):
         raise Missing("this design has not finished.")
-    shown = figures(run.judged_mission, found, *run.fresh_runs(), run.designed_controller(found))
-    return {"html": RESULT.render(shown), "scene": shown["scene"]}
+    controller = run.designed_controller(found)
+    shown = figures(run.judged_mission, found, *run.fresh_runs(), controller)
+    return {
+        "html": RESULT.render(shown),
+        "scene": shown["scene"],
+        "runs_on": controller.runs_on,
+        "has_objective": bool(found.objective),
+        "can_go_on": isinstance(controller, StateMachine) and bool(found.objective or run.mission.followed),
+    }
 
 
 def stop(studio: Studio, id: str) -> None:
@@ -117,6 +145,10 @@ def discard(studio: Studio, id: str) -> None:
     if studio.designs.is_active(id):
         raise Busy("this design is in progress. Stop it first.")
     studio.history.discard(id)
+
+
+def restore(studio: Studio, id: str) -> None:
+    studio.history.restore(id)
 
 
 def as_drawing(studio: Studio, id: str) -> Drawing:
@@ -139,6 +171,9 @@ RESULT = templates().from_string(
     "{{ d.objective() }}{{ s.landmarks() }}{{ s.variations() }}"
 )
 ROUTES = [
+    route("POST", "objective", objective),
+    route("POST", "preview", preview),
+    route("POST", "cues", cues),
     route("GET", "runs", runs),
     route("POST", "runs", design),
     route("GET", "drawings/{id}/runs", runs_of_drawing),
@@ -151,4 +186,6 @@ ROUTES = [
     route("GET", "runs/{id}/files/{name}", file),
     route("POST", "runs/{id}/stop", stop),
     route("POST", "runs/{id}/resume", resume),
+    route("POST", "runs/{id}/longer", search_longer),
+    route("POST", "runs/{id}/restore", restore),
 ]

@@ -9,23 +9,15 @@ from importlib import import_module
 from democho.core.errors import InputError
 from democho.methods.preparation import prepare
 from democho.methods.records import Progress
-from democho.mission import Mission, Noise
-from democho.runs.plan import Plan, make_plan
+from democho.runs.plan import Plan
 from democho.studio.history import History, Origin
+from democho.studio.planning import Options
 
 MOST_AT_ONCE = 2
 
 
 class Busy(InputError):
     """Too many designs are in progress."""
-
-
-@dataclass(frozen=True)
-class Options:
-    budget: int | None = None
-    threads: int | None = None
-    device: str = "cpu"
-    noise: Noise | None = None
 
 
 @dataclass
@@ -58,11 +50,6 @@ class Designs:
         finally:
             self._ready.set()
 
-    def plan(self, mission: Mission) -> Plan:
-        options = self._options
-        noisy = mission.replace(noise=options.noise or mission.noise)
-        return make_plan([noisy], budget=options.budget, device=options.device)
-
     def start(self, outcomes: Sequence[tuple[Plan, Origin]]) -> list[str]:
         """Design for each plan in turn, and return the runs' ids."""
         with self._lock:
@@ -72,11 +59,13 @@ class Designs:
         return ids
 
     def resume(self, id: str) -> None:
+        """The other outcome follows, if it has not finished either."""
         self._history.open(id)
+        others = [other for other in self._history.origin(id).outcomes if self._history.is_unfinished(other)]
         with self._lock:
             if not self.is_active(id):
                 self._check_room()
-                self._launch([id])
+                self._launch([each for each in dict.fromkeys([id, *others]) if not self.is_active(each)])
 
     def is_active(self, id: str) -> bool:
         return id in self.jobs and self.jobs[id].active

@@ -15,9 +15,10 @@ from democho.inputs.mission_file import write_mission
 from democho.mission import Area, FloorImage, Mission, Stroke
 from democho.mission.shapes import Point
 from democho.studio import painting, uploads
-from democho.studio.drawings import Answers, Drawing
+from democho.studio.drawings import FOLDER, Answers, Drawing
 from democho.studio.endpoints import AboutMission, Studio, download, route
 from democho.studio.review import review
+from democho.studio.workspace import TRASH
 
 
 class Save(AboutMission):
@@ -43,8 +44,12 @@ class Upload(AboutMission):
 
 def about(studio: Studio) -> dict[str, Any]:
     known = {name.lower(): value for name, value in vars(limits).items() if name.isupper()}
-    workspace = studio.workspace
-    return {"folder": str(workspace.root), "key": workspace.key, "limits": known, "blank": Mission(name="Untitled")}
+    place = {"folder": str(studio.workspace.root), "key": studio.workspace.key}
+    return place | {"limits": known, "modules": studio.planner.options.modules, "blank": Mission(name="Untitled")}
+
+
+def alive(studio: Studio) -> None:
+    """A page asks now and then, to learn that the studio has gone or come back."""
 
 
 def examples(studio: Studio) -> list[dict[str, Any]]:
@@ -59,14 +64,18 @@ def from_mission(studio: Studio, body: AboutMission) -> Drawing:
     return studio.drawings.start(body.mission)
 
 
-def drawings(studio: Studio) -> list[dict[str, Any]]:
+def drawings(studio: Studio, folder: str = FOLDER) -> list[dict[str, Any]]:
     def card(id: str) -> dict[str, Any]:
         try:
-            return {"id": id, "mission": thumbnail(studio.drawings.open(id).mission)}
+            return {"id": id, "mission": thumbnail(studio.drawings.open(id, folder).mission)}
         except InputError as error:
             return {"id": id, "error": str(error)}
 
-    return [card(id) for id in studio.drawings.ids()]
+    return [card(id) for id in studio.drawings.ids(folder)]
+
+
+def removed(studio: Studio) -> dict[str, Any]:
+    return {"drawings": drawings(studio, TRASH), "runs": studio.history.removed()}
 
 
 def thumbnail(mission: Mission) -> Mission:
@@ -81,6 +90,20 @@ def open_drawing(studio: Studio, id: str) -> Drawing:
 def save(studio: Studio, id: str, body: Save) -> dict[str, str | None]:
     saved = studio.drawings.save(Drawing(id, body.revision, body.mission))
     return {"id": saved.id, "revision": saved.revision}
+
+
+def rename(studio: Studio, id: str) -> str:
+    renamed = studio.drawings.rename(id)
+    studio.history.follow_renaming(id, renamed)
+    return renamed
+
+
+def duplicate(studio: Studio, id: str) -> str:
+    return studio.drawings.duplicate(id).id
+
+
+def restore(studio: Studio, id: str) -> None:
+    studio.drawings.restore(id)
 
 
 def discard(studio: Studio, id: str) -> None:
@@ -136,6 +159,8 @@ def upload_floor(studio: Studio, body: Upload) -> FloorImage:
 
 ROUTES = [
     route("GET", "about", about),
+    route("GET", "alive", alive),
+    route("GET", "removed", removed),
     route("GET", "examples", examples),
     route("GET", "examples/{name}", from_example),
     route("GET", "drawings", drawings),
@@ -143,6 +168,9 @@ ROUTES = [
     route("GET", "drawings/{id}", open_drawing),
     route("PUT", "drawings/{id}", save),
     route("DELETE", "drawings/{id}", discard),
+    route("POST", "drawings/{id}/rename", rename),
+    route("POST", "drawings/{id}/duplicate", duplicate),
+    route("POST", "drawings/{id}/restore", restore),
     route("GET", "drawings/{id}/answers", answers),
     route("PUT", "drawings/{id}/answers", remember),
     route("GET", "drawings/{id}/mission.toml", mission_file),

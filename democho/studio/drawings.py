@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from democho.core import limits
 from democho.core.errors import InputError
 from democho.core.files import write_file
@@ -15,9 +17,10 @@ from democho.inputs import InputFile, read_mission
 from democho.inputs.images import check_floor_png
 from democho.inputs.mission_file import rewrite_mission, write_mission
 from democho.inputs.profiles import named_profile
-from democho.inputs.toml_files import MISSION_FORMAT, parse_versioned, toml_text
+from democho.inputs.toml_files import MISSION_FORMAT, parse_versioned, refuse_booleans, toml_text
 from democho.mission import Mission
-from democho.studio.workspace import Workspace
+from democho.objective.terms import MOST_TERMS, Amount
+from democho.studio.workspace import TRASH, Workspace
 
 FOLDER = "missions"
 
@@ -32,24 +35,26 @@ class Drawing:
 class Answers(Record):
     """What the user has said about a drawing, kept beside it."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     floor_fixed: bool = False
+    modules: Literal["chocolate", "extended"] | None = None  # by default, those that the studio was started with
+    emphasis: dict[str, Amount] = Field(default={}, max_length=MOST_TERMS)  # factors on the terms, by landmark
 
 
 class Drawings:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def ids(self) -> list[str]:
-        return [path.stem for path in self._workspace.newest_first(FOLDER, "*.toml")]
+    def ids(self, folder: str = FOLDER) -> list[str]:
+        return [path.stem for path in self._workspace.newest_first(folder, "*.toml")]
 
     def start(self, mission: Mission) -> Drawing:
         """It gets a file only when it is first saved, so looking at an example leaves nothing behind."""
         return Drawing(self._workspace.free_name(FOLDER, mission.name, ".toml"), None, mission)
 
-    def open(self, id: str) -> Drawing:
-        file = contained_file(self._workspace.find(FOLDER, f"{id}.toml"))
-        return Drawing(id, _revision(file.data), _read_unfinished(file))
+    def open(self, id: str, folder: str = FOLDER) -> Drawing:
+        file = contained_file(self._workspace.find(folder, f"{id}.toml"))
+        return Drawing(id, _revision(file.data), read_unfinished(file))
 
     def save(self, drawing: Drawing) -> Drawing:
         """If the file has changed since the drawing's revision, it stays, and the drawing is saved under a new id."""
@@ -61,12 +66,39 @@ class Drawings:
                 raise InputError(f"the drawing would be over the limit of {limits.FILE_BYTES // 10**6} MB.")
             if file and _revision(file.data) not in (drawing.revision, _revision(content)):
                 id = self._workspace.free_name(FOLDER, id, ".toml")
+                self._copy_answers(drawing.id, id)
             write_file(self._workspace.path(FOLDER, f"{id}.toml"), content)
         return Drawing(id, _revision(content), drawing.mission)
 
+    def duplicate(self, id: str) -> Drawing:
+        mission = self.open(id).mission
+        copy = self.save(self.start(mission.model_copy(update={"name": f"{mission.name[:195]} copy"})))
+        self._copy_answers(id, copy.id)
+        return copy
+
+    def rename(self, id: str) -> str:
+        """Name the file after the mission in it, and return its new id."""
+        with self._workspace.lock:
+            renamed = self._workspace.free_name(FOLDER, self.open(id).mission.name, ".toml", own=id)
+            path = self._workspace.find(FOLDER, f"{id}.toml")
+            self._move_answers(path, path.rename(self._workspace.path(FOLDER, f"{renamed}.toml")))
+        return renamed
+
     def discard(self, id: str) -> None:
-        self._workspace.discard(self._workspace.find(FOLDER, f"{id}.toml"))
-        self._answers_path(id).unlink(missing_ok=True)
+        path = self._workspace.find(FOLDER, f"{id}.toml")
+        self._move_answers(path, self._workspace.move(path, TRASH))
+
+    def restore(self, id: str) -> None:
+        path = self._workspace.find(TRASH, f"{id}.toml")
+        self._move_answers(path, self._workspace.move(path, FOLDER))
+
+    def _move_answers(self, old: Path, new: Path) -> None:
+        with suppress(FileNotFoundError):
+            self._answers_path(old.stem, old.parent.name).replace(self._answers_path(new.stem, new.parent.name))
+
+    def _copy_answers(self, id: str, copy: str) -> None:
+        if self._answers_path(id).exists():
+            self.remember(copy, self.answers(id))
 
     def answers(self, id: str) -> Answers:
         with suppress(FileNotFoundError, ValueError):
@@ -76,8 +108,8 @@ class Drawings:
     def remember(self, id: str, answers: Answers) -> None:
         write_file(self._answers_path(id), answers.model_dump_json())
 
-    def _answers_path(self, id: str) -> Path:
-        return self._workspace.path(FOLDER, f"{id}.answers.json")
+    def _answers_path(self, id: str, folder: str = FOLDER) -> Path:
+        return self._workspace.path(folder, f"{id}.answers.json")
 
 
 def contained_file(path: Path) -> InputFile:
@@ -93,16 +125,17 @@ def _written(mission: Mission, file: InputFile | None) -> str:
     """A file with comments is edited in place, provided that it then reads back as the mission."""
     if file and b"#" in file.data:
         with suppress(InputError):
-            text = rewrite_mission(toml_text(file), _read_unfinished(file), mission)
-            if _read_unfinished(InputFile(file.name, text.encode())) == mission:
+            text = rewrite_mission(toml_text(file), read_unfinished(file), mission)
+            if read_unfinished(InputFile(file.name, text.encode())) == mission:
                 return text
     return write_mission(mission)
 
 
-def _read_unfinished(file: InputFile) -> Mission:
+def read_unfinished(file: InputFile) -> Mission:
     """A drawing may be saved with a robot still in a wall, and has to reopen so that it can be put right."""
     with suppress(InputError):
         document = parse_versioned(toml_text(file), MISSION_FORMAT)
+        refuse_booleans({key: value for key, value in document.items() if key != "demonstrations"})
         if isinstance(document.get("noise"), str):
             document["noise"] = named_profile(document["noise"])
         mission = build(Mission, {"name": Path(file.name).stem, **document})

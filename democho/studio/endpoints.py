@@ -19,6 +19,7 @@ from democho.mission import Mission
 from democho.studio.designs import Busy, Designs
 from democho.studio.drawings import Drawings
 from democho.studio.history import History
+from democho.studio.planning import Planner
 from democho.studio.workspace import Missing, Workspace
 
 STATUS = {Missing: 404, Busy: 429}
@@ -29,6 +30,7 @@ class Studio:
     workspace: Workspace
     drawings: Drawings
     history: History
+    planner: Planner
     designs: Designs
 
 

@@ -1,5 +1,6 @@
-"""Keep other sites out. Any page in the user's browser can send requests to loopback."""
+"""Keep out other sites and other users: any page in the browser, and anyone on the computer, can reach loopback."""
 
+import hmac
 import re
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -14,14 +15,15 @@ SAFETY = {
     "content-security-policy": "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
     "frame-ancestors 'none'; base-uri 'none'; form-action 'none'",
     "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
     "cache-control": "no-cache",
 }
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, secret: str) -> None:
+        self._app, self._secret = app, secret
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_safely(message: Message) -> None:
@@ -29,11 +31,11 @@ class Guard:
                 MutableHeaders(scope=message).update(SAFETY)
             await send(message)
 
-        refusal = _refusal(scope) if scope["type"] == "http" else None
+        refusal = _refusal(scope, self._secret) if scope["type"] == "http" else None
         await (refusal or self._app)(scope, receive, send_safely)
 
 
-def _refusal(scope: Scope) -> JSONResponse | None:
+def _refusal(scope: Scope, secret: str) -> JSONResponse | None:
     headers = Headers(scope=scope)
     host = headers.get("host", "")
     if not LOCAL_HOST.fullmatch(host):
@@ -43,6 +45,10 @@ def _refusal(scope: Scope) -> JSONResponse | None:
     own_request = headers.get("sec-fetch-site", "none") in ("none", "same-origin") or scope["path"] == "/"
     if not own_origin or not own_request:
         return JSONResponse({"error": "The studio answers only its own pages."}, 403)
+    # A header and no cookie, since a browser sends its cookies to the servers on all other ports too.
+    known = hmac.compare_digest(headers.get("authorization", "").encode(), f"Bearer {secret}".encode())
+    if scope["path"].startswith("/api/") and not known:
+        return JSONResponse({"error": "Open the whole address that the studio printed when it started."}, 401)
     if "transfer-encoding" in headers:
         return JSONResponse({"error": "A request has to state its length."}, 411)
     if int(headers.get("content-length", 0)) > MOST_BYTES:

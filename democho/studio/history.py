@@ -14,9 +14,9 @@ from democho.inputs import controller_file
 from democho.runs.folder import PLAN, Run
 from democho.runs.plan import Plan
 from democho.runs.result import Result
-from democho.runs.writing import RESULT
+from democho.runs.writing import MISSION, RESULT
 from democho.studio.drawings import contained_file
-from democho.studio.workspace import Missing, Workspace
+from democho.studio.workspace import TRASH, Missing, Workspace
 
 FOLDER = "runs"
 ORIGIN = "studio.json"
@@ -29,7 +29,7 @@ class Origin(Record):
     drawing: str | None = None
     changes: tuple[str, ...] = ()  # the cues that were added to the drawing's arena
     warning: str | None = None  # why the sketch may be out of reach without them
-    outcomes: tuple[str, ...] = ()  # the runs that were made together, this one among them
+    outcomes: tuple[str, ...] = ()  # the run with cues and the one without, this one among them
 
 
 class History:
@@ -48,9 +48,22 @@ class History:
                 )
                 Run.create(self._workspace.path(FOLDER, ids[-1]), plan)
         for id, (_, origin) in zip(ids, outcomes, strict=True):
-            noted = origin.model_copy(update={"outcomes": tuple(ids)})
-            write_file(self._workspace.path(FOLDER, id, ORIGIN), noted.model_dump_json())
+            noted = origin.model_copy(update={"outcomes": (*ids, *origin.outcomes)})
+            self._note(id, noted)
         return ids
+
+    def _note(self, id: str, origin: Origin) -> None:
+        write_file(self._workspace.path(FOLDER, id, ORIGIN), origin.model_dump_json())
+
+    def of_drawing(self, drawing: str) -> list[str]:
+        return [id for id in self.ids() if self.origin(id).drawing == drawing]
+
+    def follow_renaming(self, drawing: str, renamed: str) -> None:
+        for id in self.of_drawing(drawing):
+            self._note(id, self.origin(id).model_copy(update={"drawing": renamed}))
+
+    def is_unfinished(self, id: str) -> bool:
+        return id in self.ids() and (not (result := self.result(id)) or result.stopped_early)
 
     def compare_outcomes(self, id: str) -> None:
         """Once a design with cues and the one without both have results, the first says how the second did."""
@@ -83,7 +96,8 @@ class History:
 
     def export_archive(self, id: str) -> bytes:
         folder = self.open(id).folder
-        files = [self.file(id, controller_file(folder)), *self.file(id, "argos").glob("*"), *folder.glob("robots/*")]
+        files = [self.file(id, MISSION), self.file(id, controller_file(folder))]
+        files += [*self.file(id, "argos").glob("*"), *folder.glob("robots/*")]
         stream = io.BytesIO()
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for path in sorted(files):
@@ -91,4 +105,10 @@ class History:
         return stream.getvalue()
 
     def discard(self, id: str) -> None:
-        self._workspace.discard(self.file(id, PLAN).parent)
+        self._workspace.move(self.file(id, PLAN).parent, TRASH)
+
+    def removed(self) -> list[str]:
+        return [path.parent.name for path in self._workspace.newest_first(TRASH, f"*/{PLAN}")]
+
+    def restore(self, id: str) -> None:
+        self._workspace.move(self._workspace.find(TRASH, id, PLAN).parent, FOLDER)

@@ -4,7 +4,7 @@ import socket
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import uvicorn
@@ -13,7 +13,8 @@ from democho.core.errors import InputError
 from democho.mission import Mission
 from democho.simulation import Simulator
 from democho.studio.app import create_app
-from democho.studio.designs import Options
+from democho.studio.planning import Options
+from democho.studio.secret import opener, secret_for
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8765  # a browser keeps unsaved edits by address, so a restarted studio should have the same one
@@ -21,13 +22,15 @@ USUAL_PORT = 8765  # a browser keeps unsaved edits by address, so a restarted st
 
 def serve(folder: Path, port: int | None, options: Options, *, browser: bool) -> None:
     Simulator(Mission(), device=options.device)  # refuses a device that is not there, before anyone has drawn
-    with _listen(port) as listener:
-        app = create_app(folder, options)
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+    with _listen(port) as listener, ExitStack() as stack:
+        secret = secret_for(folder)
+        app = create_app(folder, options, secret)
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token={secret}"
         print(address, flush=True)
         print(f"The studio keeps drawings and designs in {folder.resolve()}. Ctrl-C stops it.", file=sys.stderr)
         if browser:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            page = stack.enter_context(opener(folder, address))
+            threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
         config = uvicorn.Config(app, log_level="warning", proxy_headers=False, ws="none", timeout_graceful_shutdown=1)
         uvicorn.Server(config).run([listener])
 

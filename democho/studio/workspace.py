@@ -11,6 +11,8 @@ from filelock import FileLock
 from democho.core.errors import InputError
 from democho.core.files import slug
 
+TRASH = "trash"
+
 
 class Missing(InputError):
     """There is no such drawing, design or file."""
@@ -45,16 +47,18 @@ class Workspace:
         shown = (path for path in found if not any(part.startswith(".") for part in path.relative_to(self.root).parts))
         return sorted(shown, key=lambda path: -path.stat().st_mtime)
 
-    def free_name(self, folder: str, title: str, suffix: str = "") -> str:
-        """Nor is it in the trash, since drawings and designs refer to each other by name."""
-        folders = self.path(folder), self.path("trash")
-        return next(name for name in _names(title) if not any((f / (name + suffix)).exists() for f in folders))
+    def free_name(self, folder: str, title: str, suffix: str = "", own: str | None = None) -> str:
+        """Nor is it in the trash, since drawings and designs refer to each other by name. `own` counts as free."""
+        folders = self.path(folder), self.path(TRASH)
+        return next(n for n in _names(title) if n == own or not any((f / (n + suffix)).exists() for f in folders))
 
-    def discard(self, path: Path) -> None:
-        """Nothing is deleted: it moves to trash/."""
+    def move(self, path: Path, folder: str) -> Path:
+        """To the trash, since nothing is deleted, or back from it. It keeps its name, unless that is taken."""
         with self.lock:
-            self.path("trash").mkdir(exist_ok=True)
-            path.rename(self.path("trash", self.free_name("trash", path.stem, path.suffix) + path.suffix))
+            self.path(folder).mkdir(exist_ok=True)
+            if (target := self.path(folder, path.name)).exists():
+                target = self.path(folder, self.free_name(folder, path.stem, path.suffix) + path.suffix)
+            return path.rename(target)
 
 
 def _names(title: str) -> Iterator[str]:

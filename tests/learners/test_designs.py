@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from design_samples import white_spot
 from scipy.stats import ttest_ind
-from starlette.testclient import TestClient
+from studio_samples import studio_client
 from typer.testing import CliRunner
 
 from democho import InputError, compare, design, load_controller, load_mission, simulate
@@ -24,8 +24,6 @@ from democho.methods.registry import METHODS, choose_settings
 from democho.runs import Run
 from democho.runs.designer import Designer
 from democho.runs.plan import make_plan
-from democho.studio.app import create_app
-from democho.studio.designs import Options
 
 MISSION = white_spot(seconds=15)
 LEARNERS = [name for name, entry in METHODS.items() if not entry.searches]
@@ -138,7 +136,7 @@ def test_the_commands_take_the_run_folder(unbroken, tmp_path):
 
 
 def test_the_studio_shows_the_run(unbroken, workspace):
-    client = TestClient(create_app(workspace, Options()), base_url="http://127.0.0.1:8765")
+    client = studio_client(workspace)
     run = f"/api/runs/{unbroken.folder.name}"
     assert diagram(unbroken.controller) in client.get(f"{run}/result").json()["html"]
     assert client.get(f"{run}/files/controller.fsm").text == f"{unbroken.controller}\n"

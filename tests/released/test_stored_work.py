@@ -9,14 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from starlette.testclient import TestClient
+from studio_samples import studio_client
 from typer.testing import CliRunner
 
 import democho
 from democho.cli import app
 from democho.runs import Run
-from democho.studio.app import create_app
-from democho.studio.designs import Options
 
 STORED = Path(__file__).parent / "0.1.0"
 MARKS = [[0.2, 0.2], [0.35, 0.2], [0.25, 0.34], [0.08, 0.29], [0.08, 0.11], [0.25, 0.06]]
@@ -148,7 +146,7 @@ def test_a_study_continues_in_its_folder_and_keeps_its_designs():
 
 @pytest.fixture
 def studio(in_a_copy):
-    client = TestClient(create_app(Path("workspace"), Options(threads=1)), base_url="http://127.0.0.1")
+    client = studio_client(Path("workspace"), threads=1)
     return lambda path: client.get(f"/api/{path}").raise_for_status()
 
 

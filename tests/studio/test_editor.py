@@ -192,10 +192,7 @@ def test_dropped_tables_profiles_and_pictures_join_the_drawing(open_tab):
     mission = tab.saved()
     assert ([d.points for d in mission.demonstrations], mission.noise.wheels) == ([((0.105, 0.2),)], 0.2)
 
-    tab.press("Files")
-    with tab.page.expect_download() as download:
-        tab.page.get_by_text("Download a template").click()
-    picture, png = Image.open(download.value.path()), io.BytesIO()
+    picture, png = Image.open(tab.download("Files", "Download a template").path()), io.BytesIO()
     ImageDraw.Draw(picture).circle((picture.width / 2, picture.height / 4), picture.width / 8, "red")
     picture.save(png, "PNG")
     tab.drop({"drawn.png": png.getvalue()})
@@ -306,7 +303,7 @@ def test_edits_and_strokes_outlive_a_killed_server_and_a_closed_tab(open_tab, se
     last, earlier = mission.demonstrations
     assert (marks_of(last, mission) == painted).all()
     assert (earlier.time, *marks_of(earlier, mission).mean(0)) == pytest.approx((60, 0.3, -0.5), abs=0.07)
-    assert (tab.id, tab.page.evaluate("localStorage.length")) == (id, 0)
+    assert (tab.id, "draft" in tab.page.evaluate("Object.keys(localStorage).join()")) == (id, False)
 
 
 def test_paint_is_erased_given_a_share_and_reloaded_as_paint(open_tab):
@@ -391,3 +388,62 @@ def test_a_file_joins_the_step_shown_and_a_problem_is_found_from_its_notice(open
     expect(tab.page.get_by_label("Resize the drawing")).not_to_be_checked()
     tab.keys(*["Shift+ArrowUp"] * 12)
     expect(tab.page.locator(".pen")).to_be_in_viewport()
+
+
+def test_a_far_light_says_how_far_it_is_and_a_drag_keeps_it_there(open_tab):
+    tab = open_tab("new", viewport={"width": 1024, "height": 700}, locale="de-DE")
+    tab.press("Light")
+    tab.drag((0, 1.35))
+    tab.type("y", "4,5")
+    expect(tab.page.locator(".canvas .light text")).to_have_text("+3.0 m")
+    tab.drag((0, 1.52), (0.1, 1.52))
+    assert list(tab.saved().lights[0].position) == near([0.1, 4.5])
+    for part in tab.page.locator(".saved"), tab.page.get_by_role("button", name="Design", exact=True):
+        expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_a_drawing_is_renamed_duplicated_and_restored_and_its_template_finds_it(open_tab, server):
+    tab = open_tab("examples/homing")
+    tab.page.get_by_label("Name").fill("Two cats")
+    tab.keys("Enter")
+    tab.page.wait_for_url("**/drawings/two-cats")
+    template = tab.download("Files", "Download a template")
+    tab.page.get_by_label("Gallery").click()
+    for name in "Duplicate Two cats", "Remove Two cats copy", "Remove":
+        tab.press(name)
+    tab.page.get_by_text("Removed (1)").click()
+    tab.press("Restore")
+    tab.sees("two-cats-copy.toml")
+
+    picture, png = Image.open(template.path()), io.BytesIO()
+    ImageDraw.Draw(picture).circle((picture.width / 2, picture.height / 3), picture.width / 10, "red")
+    picture.save(png, "PNG")
+    before = len(server.drawing("two-cats").demonstrations)
+    tab.drop({"photo.png": png.getvalue()})
+    tab.page.get_by_label("Arena", exact=True).select_option("Your drawing two-cats")
+    tab.press("Open")
+    tab.press("Add as a demonstration")
+    tab.page.wait_for_url("**/drawings/two-cats")
+    assert len(tab.saved().demonstrations) == before + 1
+
+
+def test_a_tab_tells_of_a_missing_studio_and_never_saves_into_another_workspace(open_tab, server, tmp_path):
+    tab, own = open_tab("new"), server.workspace
+    tab.drag((0, 0.5))
+    tab.saved()
+    assert "token" not in tab.page.url
+    server.kill()
+    tab.sees("The studio is not running")
+    tab.press("Files")
+    tab.page.get_by_text("Download the mission").click()
+    tab.sees("Nothing was downloaded. The studio is not running")
+    tab.type("Robots", 9)
+    server.workspace = tmp_path
+    server.start()
+    tab.sees("another workspace")
+    server.kill()
+    server.workspace = own
+    server.start()
+    assert tab.saved().robots == 9
+    expect(tab.page.locator("#connection")).to_be_hidden()
+    assert not (tmp_path / "missions").exists()

@@ -10,17 +10,22 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import shapely
-from starlette.testclient import TestClient
+from studio_samples import studio_client
 
+from democho.controller import Controller
+from democho.controller.machine import RANDOM_WALK
 from democho.inputs import load_mission
-from democho.methods.registry import choose_settings
 from democho.mission import Mission, Stroke
+from democho.objective.sketch import Sketch
 from democho.runs import Run
+from democho.runs.plan import make_plan
+from democho.simulation import Simulator
 from democho.studio import guard
-from democho.studio.app import create_app
-from democho.studio.designs import MOST_AT_ONCE, Options
+from democho.studio.designs import MOST_AT_ONCE
+from democho.studio.history import Origin
+from democho.studio.planning import Wish
+from democho.studio.secret import opener, secret_for
 
-OWN = "http://127.0.0.1:8765"
 BLANK = Mission().model_dump(mode="json")
 
 
@@ -31,7 +36,7 @@ def workspace(tmp_path):
 
 @pytest.fixture
 def client(workspace):
-    return TestClient(create_app(workspace, Options(budget=2_000_000, threads=1)), base_url=OWN)
+    return studio_client(workspace, budget=2_000_000, threads=1)
 
 
 def save(client, id="a", revision=None, **changes):
@@ -64,6 +69,77 @@ def test_its_own_pages_are_served_and_may_load_nothing_else(client):
     page = client.get("/", headers={"host": "localhost:9000", "origin": "http://localhost:9000"})
     assert "democho studio" in page.text
     assert "default-src 'self'" in page.headers["content-security-policy"]
+
+
+@pytest.mark.parametrize("given", ["", "Bearer ", "Bearer other", "secret"])
+def test_without_the_secret_nothing_is_read_or_changed(client, workspace, given):
+    client.headers["authorization"] = given
+    assert client.get("/api/drawings").status_code == save(client).status_code == 401
+    assert not (workspace / "missions").exists()
+    assert "set-cookie" not in client.get("/?token=secret").headers
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets where Linux keeps a user's state")
+def test_the_secret_is_private_lasts_and_is_for_one_workspace(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    secret = secret_for(tmp_path / "a")
+    assert secret == secret_for(tmp_path / "a") != secret_for(tmp_path / "b")
+    with opener(tmp_path / "a", f"http://127.0.0.1:8765/?token={secret}") as address:
+        assert secret not in address
+        assert [path.stat().st_mode & 0o777 for path in tmp_path.rglob("*") if path.is_file()] == [0o600] * 2
+    assert not list((tmp_path / "a").iterdir())
+
+
+def test_a_drawing_keeps_its_answers_and_designs_when_renamed_removed_and_restored(client, workspace):
+    answers = {"format": 2, "floor_fixed": True, "modules": "chocolate", "emphasis": {"even spread": 3}}
+    save(client, name="Two cats")
+    client.put("/api/drawings/a/answers", json=answers)
+    client.app.state.studio.history.create([(make_plan([load_mission("aac")]), Origin(drawing="a"))])
+    assert [client.post(f"/api/drawings/{id}/rename").json() for id in ("a", "two-cats")] == ["two-cats"] * 2
+    assert client.post("/api/drawings/two-cats/duplicate").json() == "two-cats-copy"
+    client.delete("/api/drawings/two-cats")
+    client.delete("/api/runs/aac")
+    removed = client.get("/api/removed").json()
+    assert ([card["id"] for card in removed["drawings"]], removed["runs"]) == (["two-cats"], ["aac"])
+    client.post("/api/drawings/two-cats/restore")
+    client.post("/api/runs/aac/restore")
+    assert sorted(path.stem for path in workspace.glob("*/*.toml")) == ["two-cats", "two-cats-copy"]
+    assert [client.get(f"/api/drawings/{id}/answers").json() for id in ("two-cats", "two-cats-copy")] == [answers] * 2
+    assert [run["id"] for run in client.get("/api/drawings/two-cats/runs").json()] == ["aac"]
+
+
+def test_its_own_files_are_taken_or_explained(client):
+    save(client, walls=[{"centre": (0, 0), "size": (1, 0.1)}], demonstrations=[{"points": [(0, 0)]}])
+    crossed = client.get("/api/drawings/a/mission.toml").content
+    assert upload(client, "a.toml", crossed).json()["mission"]["demonstrations"][0]["points"] == [[0, 0]]
+    assert "program for ARGoS" in upload(client, "controller.lua", b"local x, y = 1, 2").json()["error"]
+    assert "learned objective" in upload(client, "objective.toml", b"format = 1\n[[goals]]\n").json()["error"]
+    assert "cannot be read" in upload(client, "a.zip", b"PK").json()["error"]
+    assert "playback" in upload(client, "best.txt", b"--extended 1 --states 1 --s0 1").json()
+
+
+def test_the_objective_is_worded_with_the_users_emphasis(client):
+    def objective(**emphasis):
+        wish = {"mission": load_mission("homing").model_dump(mode="json"), "answers": {"emphasis": emphasis}}
+        return client.post("/api/objective", json=wish).json()
+
+    (goal,) = objective()["goals"]
+    first, *others = (term["landmark"] for term in goal["terms"])
+    assert objective(**{first: 0})["goals"][0]["sentence"] != goal["sentence"]
+    assert "Switch one on" in objective(**dict.fromkeys([first, *others], 0))["problem"]
+
+
+def test_a_preview_improves_for_a_while_and_the_design_goes_on_from_it(client):
+    mission = load_mission("homing").replace(seconds=30, demonstrations=load_mission("homing").demonstrations[:1])
+    wish, shown = {"mission": mission.model_dump(mode="json")}, [{"last": False}]
+    while not shown[-1]["last"]:
+        shown.append(client.post("/api/preview", json=wish).json())
+    best = Controller.parse(shown[-1]["controller"])
+    stage, simulator = Sketch(mission).stages[0], Simulator(mission, threads=1)
+    found, chance = (stage.distance(simulator.run([c] * 16, range(16)).positions).mean() for c in (best, RANDOM_WALK))
+    assert found < 0.7 * chance
+    settings = client.app.state.studio.planner.plan(Wish.model_validate(wish)).settings
+    assert (settings.start, settings.modules, shown[-1]["cued"]) == (str(best), "extended", False)
 
 
 def test_requests_are_capped(client, monkeypatch):
@@ -120,8 +196,7 @@ def test_nothing_outside_the_workspace_is_read_or_written(client, workspace, tmp
     assert client.get("/api/examples/outside.toml").status_code == 400
     assert outside.read_text() == "format = 1\n"
 
-    mission = load_mission("aac")
-    run = Run.create(workspace / "runs" / "theirs", mission, choose_settings(mission))
+    run = Run.create(workspace / "runs" / "theirs", make_plan([load_mission("aac")]))
     (run.folder / "report.html").symlink_to(outside)
     assert client.get("/api/runs/theirs/files/report.html").status_code == 404
     assert "leads out of the workspace" in client.post("/api/runs/theirs/resume").json()["error"]

@@ -7,6 +7,7 @@ from democho.assessment.sensing import Senses
 from democho.controller import MODULE_SETS, StateMachine
 from democho.controller.extended import BLACK_EDGE
 from democho.methods.cues.layouts import Drawing, Layout
+from democho.methods.cues.machines import machines_for
 from democho.methods.cues.search import CueSearch
 from democho.methods.cues.wording import changes
 from democho.methods.records import Settings
@@ -57,9 +58,7 @@ def advise(
     if not (lacks := _lacks(sketch, settings.modules)):
         return None
     message, drawing, senses = next(iter(lacks.values())), Drawing(sketch, list(lacks)), Senses(sketch)
-    layouts = (
-        _floors(drawing, senses, settings.modules) if floor else [Layout(None, lamps=each) for each in drawing.lamps()]
-    )
+    layouts = _layouts(drawing, senses, settings.modules, floor)
     search = CueSearch(drawing, settings, min(EPISODES, int(OF_THE_BUDGET * settings.budget)), threads)
     if not (found := search.run(layouts, known)):
         return Advice(message + (NO_ROOM if layouts else LIT), (), mission)
@@ -71,8 +70,20 @@ def advise(
     return Advice(message, tuple(changes(mission, cued, layout)), cued, machine)
 
 
-def _floors(drawing: Drawing, senses: Senses, modules: str) -> list[Layout]:
+def guess_cues(sketch: Sketch, modules: str, *, floor: bool = True) -> tuple[Mission, list[StateMachine]] | None:
+    """The first arena that `advise` would try, and machines that suit it. It runs no simulation."""
+    if lacks := _lacks(sketch, modules):
+        drawing = Drawing(sketch, list(lacks))
+        for layout in _layouts(drawing, Senses(sketch), modules, floor):
+            if cued := drawing.built(layout):
+                return cued, machines_for(layout, [stage.time for stage in lacks])
+    return None
+
+
+def _layouts(drawing: Drawing, senses: Senses, modules: str, floor: bool) -> list[Layout]:
     """The colour that the floor has less of comes first. The other is tried only if the floor has some of either."""
+    if not floor:
+        return [Layout(None, lamps=each) for each in drawing.lamps()]
     colours = sorted(PAINTS, key=senses.share_of)[: 1 + any(map(senses.share_of, PAINTS))]
     rails = BLACK_EDGE in MODULE_SETS[modules].behaviours
     return [layout for colour in colours for layout in drawing.layouts(colour, rails=rails)]

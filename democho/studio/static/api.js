@@ -1,8 +1,8 @@
 // Requests to the studio's server.
 
-const SILENT = "The studio is not running. Start it again with “democho studio”; your drawing is kept.";
+import { connect, send } from "./connection.js";
 
-/** `status` is 0 when the server did not answer. */
+/** `status` is 0 when the request did not get through. */
 export class Refusal extends Error {
   constructor(message, status) {
     super(sentence(message));
@@ -13,21 +13,22 @@ export class Refusal extends Error {
 /** A message begins in lower case, or with the name of a file, which must stay as it is. */
 export const sentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 
-async function request(method, path, body) {
-  const response = await fetch(`/api/${path}`, { method, body: JSON.stringify(body) }).catch(() => null);
-  if (!response) throw new Refusal(SILENT, 0);
-  if (response.ok) return response.json();
-  const { error } = await response
-    .json()
-    .catch(() => ({ error: "Something went wrong. The terminal has the details." }));
-  throw new Refusal(error, response.status);
+/** The finished request, unless it was refused. */
+export async function request(method, path, body, onProgress) {
+  const sent = await send(method, path, body, onProgress);
+  if (sent.trouble) throw new Refusal(sent.trouble, 0);
+  if (sent.status === 200) return sent;
+  const { error } = await json(sent).catch(() => ({ error: "Something went wrong. The terminal has the details." }));
+  throw new Refusal(error, sent.status);
 }
 
+const json = ({ response }) => new Response(response).json();
+
 export const api = {
-  get: (path) => request("GET", path),
-  post: (path, body) => request("POST", path, body),
-  put: (path, body) => request("PUT", path, body),
-  delete: (path) => request("DELETE", path),
+  get: (path) => request("GET", path).then(json),
+  post: (path, body, onProgress) => request("POST", path, body, onProgress).then(json),
+  put: (path, body) => request("PUT", path, body).then(json),
+  delete: (path) => request("DELETE", path).then(json),
 };
 
 /** Both a path of the API and, after "#/", the address of a page. */
@@ -35,7 +36,9 @@ export const drawingPath = (id) => `drawings/${encodeURIComponent(id)}`;
 export const runPath = (id) => `runs/${encodeURIComponent(id)}`;
 
 export const go = (path) => void (location.hash = `#/${path}`);
-export const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+export const refresh = () => dispatchEvent(new Event("hashchange"));
 
-/** The workspace's folder and key, the limits, and a blank mission. */
+await connect();
+
+/** The workspace's folder and key, the limits, the usual modules, and a blank mission. */
 export const about = await api.get("about");

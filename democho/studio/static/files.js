@@ -1,7 +1,10 @@
-// Files that the user drops or chooses, and their way to the server.
+// Files that the user drops or chooses, their way to the server, and downloads.
 
 import { html } from "/figures/dom.js";
-import { about, api } from "./api.js";
+import { about, api, request } from "./api.js";
+import { toast, withProgress } from "./dialogs.js";
+
+const DOWNLOAD_MS = 60_000; // for the browser to take a file from the page
 
 export function acceptDrops(onFiles, signal) {
   const veil = document.getElementById("drop");
@@ -40,11 +43,11 @@ export function chooseFiles(onFiles) {
   input.click();
 }
 
-export const isMissionFile = (file) => /\.(toml|argos|xml)$/i.test(file.name);
-export const isPicture = (file) => /\.(png|jpe?g|bmp|gif|webp|tiff?)$/i.test(file.name);
+export const isMissionFile = (file) => /\.(toml|argos|xml|zip)$/i.test(file.name);
+export const isPicture = (file) => /\.(png|jpe?g|jpe|jfif|bmp|gif|webp|tiff?)$/i.test(file.name);
 
 /** What the server makes of a file, for this mission. */
-export async function upload(file, mission, { rotation = null, path = "upload" } = {}) {
+export async function upload(file, mission, { rotation = null, path = "upload", count = "" } = {}) {
   const limit = about.limits.file_bytes;
   if (file.size > limit) throw new Error(`${file.name}: the file is over the limit of ${limit / 1e6} MB.`);
   const data = await new Promise((resolve, reject) => {
@@ -54,5 +57,19 @@ export async function upload(file, mission, { rotation = null, path = "upload" }
     reader.readAsDataURL(file);
   });
   const { wet, ...arena } = { ...mission, demonstrations: [] };
-  return api.post(path, { name: file.name, data, mission: arena, rotation, in_folder: Boolean(file.inFolder) });
+  const body = { name: file.name, data, mission: arena, rotation, in_folder: Boolean(file.inFolder) };
+  return withProgress(`Reading ${file.name}${count}…`, (report) => api.post(path, body, report));
+}
+
+/** `path` may be a promise. The page fetches the file itself, so that it can send the secret and tell of a failure. */
+export async function download(path) {
+  try {
+    const sent = await request("GET", await path);
+    const name = decodeURIComponent(sent.getResponseHeader("content-disposition").split("''")[1]);
+    const href = URL.createObjectURL(sent.response);
+    html("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+  } catch (error) {
+    toast(`Nothing was downloaded. ${error.message}`, { tone: "bad" });
+  }
 }

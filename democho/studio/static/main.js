@@ -3,6 +3,7 @@
 import { html, put } from "/figures/dom.js";
 import { about, api } from "./api.js";
 import { toast } from "./dialogs.js";
+import { comparisonPage } from "./pages/comparison.js";
 import { editorPage } from "./pages/editor.js";
 import { galleryPage } from "./pages/gallery.js";
 import { runPage } from "./pages/run.js";
@@ -14,6 +15,7 @@ const PAGES = {
   new: async (_, signal) => editorPage(await startDrawing(api.post("drawings", { mission: about.blank })), signal),
   examples: async (name, signal) => editorPage(await startDrawing(api.get(`examples/${name}`)), signal),
   drawings: async (id, signal) => editorPage(await openDrawing(decodeURIComponent(id)), signal),
+  compare: (first, _, second) => comparisonPage([first, second].map(decodeURIComponent)),
   runs: async (id, signal) => runPage(decodeURIComponent(id), signal),
 };
 
@@ -23,15 +25,18 @@ let visit;
 async function show() {
   visit?.abort();
   const { signal } = (visit = new AbortController());
-  const [, kind = "", name] = location.hash.split("/");
+  const [, kind = "", name, other] = location.hash.split("/");
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  const page = await (Object.hasOwn(PAGES, kind) ? PAGES[kind] : PAGES[""])(name, signal).catch(errorPage);
+  const page = await (Object.hasOwn(PAGES, kind) ? PAGES[kind] : PAGES[""])(name, signal, other).catch((error) =>
+    errorPage(error, signal),
+  );
   if (signal.aborted) return;
   put(document.getElementById("page"), page);
   scrollTo(0, 0);
 }
 
-function errorPage(error) {
+function errorPage(error, signal) {
+  if (error.status === 0) addEventListener("reconnected", show, { signal });
   const back = html("a", { class: "button", href: "#/" }, "Back to the gallery");
   return [
     topBar(),

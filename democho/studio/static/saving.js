@@ -1,6 +1,7 @@
 // Every edit goes to the server at once. Until it has arrived, a draft of it waits in the browser's storage.
 
-import { about, api, drawingPath, pause } from "./api.js";
+import { about, api, drawingPath } from "./api.js";
+import { pause } from "./connection.js";
 
 const DRAFTS = `democho-draft-1:${about.key}:`;
 const RETRY_SECONDS = 1;
@@ -12,9 +13,9 @@ const atRisk = new Set(); // savers whose drafts do not fit in the browser's sto
 export class Saver extends EventTarget {
   status = "saved"; // or "saving", or "offline" with a `reason`
 
-  constructor({ id, revision, queue = [], unfilled = null, key = claimNew() }) {
+  constructor({ id, revision, name, queue = [], unfilled = null, key = claimNew() }) {
     super();
-    Object.assign(this, { id, revision, queue, unfilled, key });
+    Object.assign(this, { id, revision, name, queue, unfilled, key });
   }
 
   /** Strokes that the server has yet to work out, with the mission that they are on; or null. */
@@ -56,14 +57,16 @@ export class Saver extends EventTarget {
     const forked = id !== former && this.revision !== null;
     Object.assign(this, { id, revision });
     if (forked) this.dispatchEvent(new CustomEvent("forked", { detail: former }));
+    if (mission.name !== this.name) this.id = await api.post(`${drawingPath(id)}/rename`);
+    this.name = mission.name;
   }
 
   #keepDraft() {
-    const { id, revision, queue, unfilled } = this;
+    const { id, revision, name, queue, unfilled } = this;
     const pending = queue.length || unfilled;
     atRisk.delete(this);
     try {
-      if (pending) localStorage.setItem(this.key, JSON.stringify({ id, revision, queue, unfilled }));
+      if (pending) localStorage.setItem(this.key, JSON.stringify({ id, revision, name, queue, unfilled }));
       else localStorage.removeItem(this.key);
     } catch {
       if (pending) atRisk.add(this);

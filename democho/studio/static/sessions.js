@@ -1,6 +1,7 @@
 // A drawing that is open: its store and its saver. It outlives the editor's page, so that undo does too.
 
-import { api, drawingPath, pause } from "./api.js";
+import { api, drawingPath } from "./api.js";
+import { pause } from "./connection.js";
 import { toast } from "./dialogs.js";
 import { Store, demonstration, storable } from "./editor/store.js";
 import { keepDrying, withStroke } from "./editor/strokes.js";
@@ -10,7 +11,7 @@ const STRANDED = "The mission's objective was for the floor as it was, so it is 
 const sessions = [];
 
 function begin({ mission, ...file }) {
-  const [store, saver] = [new Store(mission), new Saver(file)];
+  const [store, saver] = [new Store(mission), new Saver({ name: mission.name, ...file })];
   const hold = () =>
     saver.hold(store.mission.wet.length ? { mission: store.mission, strokes: store.mission.wet } : null);
   const save = () => saver.save(storable(store.mission));
@@ -50,11 +51,16 @@ export async function openDrawing(id) {
   return known?.saver.revision === drawing.revision ? known : begin(drawing);
 }
 
-/** Wait until the file holds all that has been drawn. */
+/** Wait until the file holds all that has been drawn, or fail as soon as it cannot be saved. */
 export async function saved({ store, saver }) {
-  if (saver.status === "offline") throw new Error(saver.reason);
-  await store.settled;
-  await (saver.revision === null ? saver.save(storable(store.mission)) : saver.flush());
+  const listening = new AbortController();
+  const failure = new Promise((_, reject) => {
+    const check = () => saver.status === "offline" && reject(new Error(saver.reason));
+    saver.addEventListener("status", check, { signal: listening.signal });
+    check();
+  });
+  const save = () => (saver.revision === null ? saver.save(storable(store.mission)) : saver.flush());
+  await Promise.race([failure, store.settled.then(save)]).finally(() => listening.abort());
   return saver.id;
 }
 
@@ -64,7 +70,7 @@ export async function catchUp({ store, saver }) {
   const drawing = revision && (await api.get(drawingPath(saver.id)).catch(() => null));
   const quiet = !saver.queue.length && saver.revision === revision && !store.busy;
   if (!drawing || !quiet || drawing.revision === revision) return;
-  saver.revision = drawing.revision;
+  Object.assign(saver, { revision: drawing.revision, name: drawing.mission.name });
   store.load(drawing.mission);
   toast("This drawing was changed elsewhere, and now shows those changes.");
 }

@@ -86,11 +86,12 @@ export function checkbox(label, get, set) {
 
 export function menu(label, items, look) {
   const list = html("div", { class: "menu", popover: true, onclick: () => list.hidePopover() }, items);
-  const opener = button(
-    label,
-    () => (list.style.right = `${innerWidth - opener.getBoundingClientRect().right}px`),
-    look,
-  );
+  const place = () => {
+    const { right, bottom } = opener.getBoundingClientRect();
+    list.style.setProperty("--right", `${innerWidth - right}px`);
+    list.style.top = `${bottom + 6}px`;
+  };
+  const opener = button(label, place, look);
   opener.popoverTargetElement = list;
   return [opener, list];
 }
@@ -98,7 +99,11 @@ export function menu(label, items, look) {
 export const menuItem = (label, note, onclick) =>
   html("button", { type: "button", onclick }, html("b", {}, label), html("small", {}, note));
 
-export const download = (path) => html("a", { href: `/api/${path}`, download: true }).click();
+/** An action that a second click does not start again while the first is under way. */
+export function once(act) {
+  let running = null;
+  return () => (running ??= act().finally(() => (running = null)));
+}
 
 export function topBar(...children) {
   const logo = html("img", { src: "/logo.svg", alt: "" });

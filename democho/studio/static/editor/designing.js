@@ -1,71 +1,71 @@
 // The Design button. If the sketch needs cues, the user is asked first; the drawing itself is never changed.
 
-import { picture, swarm } from "/figures/arena.js";
-import { html } from "/figures/dom.js";
-import { api, drawingPath, go, runPath } from "../api.js";
+import { drawDemonstration, picture } from "/figures/arena.js";
+import { html, put } from "/figures/dom.js";
+import { api, go, runPath } from "../api.js";
 import { ask, toast } from "../dialogs.js";
 import { saved } from "../sessions.js";
+import { sync } from "../widgets.js";
+import { answer, wishOf } from "./answers.js";
 import { checkNow, faultyDemonstration, problemOf } from "./problems.js";
-import { storable } from "./store.js";
+import { isDrawn } from "./store.js";
 
-/** Whether the user has said that this drawing's floor cannot change. */
-export async function floorAnswer(session) {
-  const path = (id) => `${drawingPath(id)}/answers`;
-  const floor = {
-    fixed: (await api.get(path(session.saver.id))).floor_fixed,
-    async set(fixed) {
-      floor.fixed = fixed;
-      await api.put(path(await saved(session)), { floor_fixed: fixed });
-    },
-  };
-  return floor;
-}
-
-export async function design(session, floor) {
+export async function design(session) {
   const { store } = session;
-  await store.settled;
-  if (!storable(store.mission).demonstrations.length) return toast("First paint where the robots should end up.");
-  const drawing = await saved(session);
+  const blank = () => !store.mission.wet.length && !store.mission.demonstrations.some(isWanted);
+  const drawing = !blank() && (await saved(session));
+  if (blank()) return toast("First paint where the robots should end up.");
   await checkNow(store);
   store.set({ current: (faultyDemonstration(store) ?? store.demonstration).key, selection: null });
   if (problemOf(store)) return toast(`${problemOf(store)} Put that right, then design.`, { tone: "bad" });
-  const request = { drawing, mission: storable(store.mission) };
-  let { runs, advice } = await api.post("runs", request);
-  if (advice) {
-    const answer = await askAboutCues(store.mission, advice);
-    if (!answer) return;
-    if (answer === "fixed") await floor.set(true);
-    ({ runs } = await api.post("runs", { ...request, cues: answer === "cues" }));
+  let { runs, lack } = await api.post("runs", { drawing, ...wishOf(store) });
+  if (lack) {
+    let chosen;
+    while ((chosen = await askAboutCues(wishOf(store), lack)) === "fixed") await answer(session, { floor_fixed: true });
+    if (!chosen) return;
+    ({ runs } = await api.post("runs", { drawing, ...wishOf(store), cues: chosen === "cues" }));
   }
   go(runPath(runs[0]));
 }
 
-function askAboutCues(mission, { message, changes, mission: cued }) {
-  const title = "The robots need help to find this";
-  const back = { label: "Keep drawing" };
-  if (!changes.length) return ask(title, html("p", {}, message), [back, { label: "Design anyway", value: "as drawn" }]);
-  const marks = cued.demonstrations[0].points;
-  const figure = (arena, caption) =>
-    html("figure", {}, picture(arena, caption, swarm("marks", marks)), html("figcaption", {}, caption));
-  const content = [
-    html("p", {}, message),
-    html(
-      "div",
-      { class: "pictures" },
-      figure(mission, "As you drew it"),
-      figure(cued, "With cues that robots can sense"),
-    ),
-    html(
-      "ul",
-      {},
-      changes.map((change) => html("li", {}, change)),
-    ),
-    html("p", { class: "muted" }, "Your drawing stays as it is. You will see the outcome with the cues and without."),
-  ];
-  return ask(
-    title,
-    content,
-    [back, { label: "The floor cannot change", value: "fixed" }, { label: "Design with these cues", value: "cues" }],
-    "wide",
+const isWanted = (one) => isDrawn(one) && !one.avoid;
+
+/** The dialog opens at once, and the cues appear in it when their search has ended. */
+function askAboutCues(wish, lack) {
+  const lampsOnly = wish.answers.floor_fixed;
+  const cues = lampsOnly ? "lamps" : "cues";
+  const end = (one) => one.time ?? Infinity;
+  const last = wish.mission.demonstrations.filter(isWanted).reduce((a, b) => (end(b) > end(a) ? b : a));
+  const figure = (content, caption) => html("figure", {}, content, html("figcaption", {}, caption));
+  const drawn = figure(
+    picture(wish.mission, "As you drew it", drawDemonstration(wish.mission, last)),
+    "As you drew it",
   );
+  const working = html("div", { class: "working" }, html("progress", { "aria-label": "Searching" }));
+  const [message, list] = [html("p", {}, lack), html("ul")];
+  const pictures = html("div", { class: "pictures" }, drawn, figure(working, `Trying ${cues} in simulation…`));
+  const note = html("p", { class: "muted", role: "status" }, "Your drawing stays as it is.");
+  const content = html("div", { class: "stack" }, message, pictures, list, note);
+  let found = false;
+
+  function show({ message: why, changes = [], mission }) {
+    found = changes.length > 0;
+    const caption = `With ${cues} that robots can sense`;
+    put(message, why);
+    put(pictures, drawn, found && figure(picture(mission, caption), caption));
+    put(
+      list,
+      changes.map((change) => html("li", {}, change)),
+    );
+    if (found) note.append(` You will see the outcome with the ${cues} and without.`);
+    sync(content.parentElement);
+  }
+  api.post("cues", wish).then(show, show);
+  const answers = [
+    { label: "Keep drawing" },
+    !lampsOnly && { label: "The floor cannot change", value: "fixed" },
+    { label: "Design as drawn", value: "as drawn" },
+    { label: `Design with these ${cues}`, value: "cues", enabled: () => found },
+  ];
+  return ask("The robots need help to find this", content, answers.filter(Boolean), "wide cues");
 }

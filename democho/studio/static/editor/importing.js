@@ -5,11 +5,11 @@ import { html, plural, put } from "/figures/dom.js";
 import { api, drawingPath, go } from "../api.js";
 import { ask, tell, toast } from "../dialogs.js";
 import { isMissionFile, isPicture, upload } from "../files.js";
-import { livePreview } from "../pages/preview.js";
+import { playback } from "../pages/playback.js";
 import { saved, startDrawing } from "../sessions.js";
 import { choice, sync } from "../widgets.js";
 import { addDemonstrations } from "./demonstrations.js";
-import { demonstration, isDrawn, isPainted } from "./store.js";
+import { demonstration, isDrawn, isPainted, storable } from "./store.js";
 
 const ROTATIONS = [
   [null, "Work it out"],
@@ -23,12 +23,13 @@ const ROTATIONS = [
 export async function importFiles(session, files) {
   const [found, failures] = [[], []];
   let target = session;
-  for (const file of files.toSorted((a, b) => isMissionFile(b) - isMissionFile(a))) {
+  for (const [index, file] of files.toSorted((a, b) => isMissionFile(b) - isMissionFile(a)).entries()) {
+    const count = files.length > 1 ? ` (${index + 1} of ${files.length})` : "";
     try {
       const content =
         isPicture(file) && files.length === 1
           ? await readPicture(target.store, file)
-          : await upload(file, target.store.mission);
+          : await upload(file, target.store.mission, { count });
       if (content.mission) Object.assign(content, await placeMission(target.store, file, content.mission));
       target = content.opened ?? target;
       found.push(...(content.demonstrations ?? []));
@@ -54,14 +55,19 @@ export async function importFiles(session, files) {
 /** What has no time of its own joins the step that is being drawn. */
 const atShownStep = (store, one) => ({ ...one, time: one.time ?? store.demonstration.time });
 
-async function apply(store, file, { noise, floor_image, preview }) {
+async function apply(store, file, { noise, floor_image, gap, playback: played }) {
   if (floor_image) store.commit({ ...store.mission, floor_image });
   if (noise) store.commit({ ...store.mission, noise });
   if (noise) toast(`The robots now have the noise in ${file.name}.`);
-  if (!preview) return;
-  const { arena, machine, show } = livePreview(store.mission);
-  const shown = tell(`${file.name} in this arena`, html("div", { class: "controller" }, arena, machine), "wide");
-  show(preview);
+  if (gap) await tell("Part of the arena is missing", html("p", {}, gap));
+  if (!played) return;
+  const { arena, machine, show } = playback(played.mission ?? storable(store.mission));
+  const shown = tell(
+    `${file.name} in ${played.mission ? "its" : "this"} arena`,
+    html("div", { class: "controller" }, arena, machine),
+    "wide",
+  );
+  show(played);
   await shown;
 }
 

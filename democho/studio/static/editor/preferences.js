@@ -1,7 +1,7 @@
 // Choices that belong to the browser and not to a drawing. They outlast a reload.
 
 const KEY = "democho-preferences-1";
-const USUAL = { brush: 0.15, colour: "black", withContents: true }; // the brush by its radius
+const USUAL = { brush: 0.15, colour: "black", withContents: true, preview: true }; // the brush by its radius
 
 export const preferences = () => ({ ...USUAL, ...JSON.parse(localStorage.getItem(KEY)) });
 

@@ -2,7 +2,8 @@
 
 import { plural } from "/figures/dom.js";
 import { ROBOT_RADIUS, bounds, outline } from "/figures/geometry.js";
-import { api, pause, sentence } from "../api.js";
+import { api, sentence } from "../api.js";
+import { pause } from "../connection.js";
 import { contains, distanceToEdge } from "./shapes.js";
 import { selected } from "./selection.js";
 import { isDrawn, storable } from "./store.js";

@@ -5,6 +5,7 @@ import { html, svg } from "/figures/dom.js";
 import { bounds, minus, plus, turn } from "/figures/geometry.js";
 import { about } from "../api.js";
 import { button, checkbox, numberField, synced } from "../widgets.js";
+import { answer } from "./answers.js";
 import { prefer } from "./preferences.js";
 import { stretched, tidy } from "./shapes.js";
 
@@ -22,6 +23,11 @@ const OUTLINES = {
     [0, 1],
     [-1, 1],
   ],
+};
+
+const SOFTWARE = {
+  extended: "Robots get extra skills, such as following an edge. These run in democho and ARGoS, but not in AutoMoDe.",
+  chocolate: "Robots keep to the skills of AutoMoDe, the software on real e-pucks. Shapes may come out rougher.",
 };
 
 export const setRobots = (store, robots) =>
@@ -63,8 +69,17 @@ function withOutline(mission, corners) {
   return { ...mission, arena: { ...mission.arena, corners: tidy(placed) } };
 }
 
-export function settingsPanel(store, floor) {
-  const { limits } = about;
+function softwareChoice(session) {
+  const modules = () => session.store.answers.modules ?? about.modules;
+  const set = (stock) => answer(session, { modules: stock ? "chocolate" : "extended" });
+  return [
+    checkbox("It must run on real e-pucks as they are", () => modules() === "chocolate", set),
+    synced(html("p", { class: "muted" }), (note) => (note.textContent = SOFTWARE[modules()])),
+  ];
+}
+
+export function settingsPanel(session) {
+  const [{ store }, { limits }] = [session, about];
   const reshape = (mission) => store.commit(mission, { selection: null });
   const side = (label, axis) => {
     const get = () => bounds(store.mission.arena.corners).size[axis];
@@ -124,7 +139,12 @@ export function settingsPanel(store, floor) {
       () => store.withContents,
       (checked) => prefer(store, { withContents: checked }),
     ),
-    checkbox("The floor cannot change", () => floor.fixed, floor.set),
+    checkbox(
+      "The floor cannot change",
+      () => store.answers.floor_fixed,
+      (fixed) => answer(session, { floor_fixed: fixed }),
+    ),
+    softwareChoice(session),
     remover("Remove the floor picture", { floor_image: null }, () => store.mission.floor_image),
     remover("Remove the objective", { objective: null }, () => store.mission.objective),
     remover("Remove the fixed starts", { fixed_starts: [] }, () => store.mission.fixed_starts.length),

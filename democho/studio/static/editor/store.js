@@ -46,6 +46,8 @@ export class Store extends EventTarget {
   cursor = null;
   offer = null; // to take the drawing along with a patch that has moved
   check = { fault: null, marks: new Map(), paint: new Map() };
+  answers = null; // see answers.js
+  designing = false; // from the press of Design until its page opens
   past = [];
   future = [];
   settled = Promise.resolve(); // when no stroke is wet

@@ -2,7 +2,8 @@
 // answers it is "wet", plain data in the mission, so that it shows, can be undone and is kept in a draft.
 
 import { ROBOT_RADIUS } from "/figures/geometry.js";
-import { about, api, pause } from "../api.js";
+import { about, api } from "../api.js";
+import { pause } from "../connection.js";
 import { toast } from "../dialogs.js";
 import { withAdded } from "./selection.js";
 import { simplified, tidy } from "./shapes.js";

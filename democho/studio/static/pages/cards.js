@@ -3,15 +3,16 @@
 import { drawDemonstration, picture } from "/figures/arena.js";
 import { html } from "/figures/dom.js";
 import { runPath } from "../api.js";
+import { capitalised } from "./goals.js";
 
 const STATES = { waiting: "Waiting", compiling: "Starting", designing: "Designing…", unfinished: "Unfinished" };
 
 export function badge({ state, verdict }) {
-  const label = STATES[state] ?? (verdict ?? "no sketch").replace(/^./, (letter) => letter.toUpperCase());
+  const label = STATES[state] ?? capitalised(verdict ?? "no sketch");
   return html("span", { class: "badge", "data-verdict": verdict ?? "none" }, label);
 }
 
-export const when = (seconds) =>
+const when = (seconds) =>
   new Date(1000 * seconds).toLocaleString(undefined, {
     day: "numeric",
     month: "short",
@@ -32,10 +33,9 @@ export function card(path, figure, title, note, ...extras) {
   );
 }
 
+export const distanceOf = ({ distance_cm }) => distance_cm != null && `${distance_cm.toFixed(1)} cm from the sketch`;
+
+export const runNote = (run) => [when(run.began), run.cues && ", with cues", html("br"), distanceOf(run)];
+
 export const runRow = (run) =>
-  html(
-    "a",
-    { class: "run-row", href: `#/${runPath(run.id)}` },
-    html("span", {}, when(run.began), run.cues && ", with cues"),
-    badge(run),
-  );
+  html("a", { class: "run-row", href: `#/${runPath(run.id)}` }, html("span", {}, runNote(run)), badge(run));

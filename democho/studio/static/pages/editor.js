@@ -3,38 +3,48 @@
 import { html, put } from "/figures/dom.js";
 import { about, api, drawingPath, go } from "../api.js";
 import { ask } from "../dialogs.js";
+import { loadAnswers } from "../editor/answers.js";
 import { createCanvas } from "../editor/canvas.js";
 import { demonstrationsPanel } from "../editor/demonstrations.js";
-import { design, floorAnswer } from "../editor/designing.js";
+import { design } from "../editor/designing.js";
 import { importFiles } from "../editor/importing.js";
 import { inspector } from "../editor/inspector.js";
 import { listenToKeys, showShortcuts } from "../editor/keyboard.js";
 import { notices } from "../editor/notices.js";
+import { objectivePanel } from "../editor/objective.js";
 import { listenToPointers } from "../editor/pointer.js";
+import { previewPanel } from "../editor/preview.js";
 import { keepChecking } from "../editor/problems.js";
 import { settingsPanel } from "../editor/settings.js";
 import { isDrawn } from "../editor/store.js";
 import { toolbar } from "../editor/tools.js";
 import { Viewport } from "../editor/viewport.js";
-import { acceptDrops, chooseFiles } from "../files.js";
+import { acceptDrops, chooseFiles, download } from "../files.js";
 import { icon } from "../icons.js";
 import { catchUp, saved } from "../sessions.js";
-import { button, download, iconButton, menu, menuItem, spacer, sync, synced, topBar } from "../widgets.js";
-import { runRow } from "./cards.js";
+import { button, iconButton, menu, menuItem, spacer, sync, synced, topBar } from "../widgets.js";
+import { designsOf } from "./comparison.js";
 
-const STATUS = { saved: "Saved", saving: "Saving…", offline: "Kept in this browser until the studio can save" };
+const STATUS = { saved: "Saved", saving: "Saving…", offline: "Kept in this browser" };
 
 export async function editorPage(session, signal) {
   const { store, saver } = session;
-  const floor = await floorAnswer(session);
+  await loadAnswers(session);
   const canvas = createCanvas(store);
   const viewport = new Viewport(canvas.element, store);
   const designButton = button("Design", startDesign, {
     symbol: "play",
     kind: "primary",
     title: "Design a controller (Ctrl+Enter)",
+    enabled: () => !store.designing,
   });
-  const panels = [demonstrationsPanel(store), settingsPanel(store, floor), earlierDesigns(saver)];
+  const panels = [
+    previewPanel(store, signal),
+    demonstrationsPanel(store),
+    objectivePanel(session, signal),
+    settingsPanel(session),
+    designsOf(saver.id),
+  ];
   const page = html(
     "div",
     { class: "editor" },
@@ -51,9 +61,9 @@ export async function editorPage(session, signal) {
   );
 
   async function startDesign() {
-    if (designButton.disabled) return;
-    designButton.disabled = true;
-    await design(session, floor).finally(() => (designButton.disabled = false));
+    if (store.designing) return;
+    store.set({ designing: true });
+    await design(session).finally(() => store.set({ designing: false }));
   }
 
   let frame = null;
@@ -110,11 +120,13 @@ function header(session, designButton) {
     own.title = saver.reason ?? `${about.folder}/missions/${saver.id}.toml`;
     own.textContent = saver.revision === null && shown === "saved" ? "" : STATUS[shown];
   });
-  const fetchFile = (file) => async () => download(`${drawingPath(await saved(session))}/${file}`);
+  const fetchFile = (file) => () => download(saved(session).then((id) => `${drawingPath(id)}/${file}`));
+  const duplicate = async () => go(drawingPath(await api.post(`${drawingPath(await saved(session))}/duplicate`)));
   const files = [
     menuItem("Add from files…", "Tables, pictures, missions, ARGoS files. Or drop them here.", () =>
       chooseFiles((chosen) => importFiles(session, chosen)),
     ),
+    menuItem("Duplicate this drawing", "Carry on in a copy, and leave this one as it is", duplicate),
     menuItem("Download the mission", "The TOML file that the command line reads", fetchFile("mission.toml")),
     menuItem(
       "Download a template",
@@ -168,12 +180,4 @@ function overlays(store, viewport) {
     iconButton("help", "Keyboard shortcuts", showShortcuts),
   );
   return [invitation, place, zoom];
-}
-
-function earlierDesigns(saver) {
-  const section = html("section", { hidden: true, "aria-label": "Earlier designs" });
-  api.get(`${drawingPath(saver.id)}/runs`).then((runs) => {
-    put(section, html("h2", {}, "Earlier designs"), runs.map(runRow)).hidden = !runs.length;
-  });
-  return section;
 }

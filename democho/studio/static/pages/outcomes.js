@@ -3,7 +3,7 @@
 import { overlaid, picture } from "/figures/arena.js";
 import { html, put } from "/figures/dom.js";
 import { api, runPath } from "../api.js";
-import { badge, sketchOf } from "./cards.js";
+import { badge, distanceOf, sketchOf } from "./cards.js";
 
 export async function outcomeCard(id, current) {
   const { mission, origin } = await api.get(runPath(id));
@@ -16,8 +16,7 @@ export async function outcomeCard(id, current) {
   async function update(status) {
     if (status.state === state) return;
     state = status.state;
-    const worst = status.stages?.length > 0 && Math.max(...status.stages.map((match) => match.distance_cm));
-    put(finding, badge(status), worst !== false && ` ${worst.toFixed(1)} cm from the sketch`);
+    put(finding, badge(status), " ", distanceOf(status));
     if (state !== "finished") return;
     const { scene } = await api.get(`${runPath(id)}/result`);
     put(figure, picture(mission, "Where robots end", overlaid("robots", scene.stages.at(-1).runs.slice(0, 12))));

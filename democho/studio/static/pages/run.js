@@ -1,22 +1,18 @@
 // One design: its progress, and then its result.
 
 import { html, put } from "/figures/dom.js";
-import { showFigures } from "/figures/figures.js";
-import { api, drawingPath, go, pause, runPath } from "../api.js";
+import { api, drawingPath, go, refresh, runPath } from "../api.js";
+import { pause } from "../connection.js";
 import { toast } from "../dialogs.js";
 import { icon } from "../icons.js";
-import { saved, startDrawing } from "../sessions.js";
-import { button, download, link, menu, menuItem, spacer, topBar } from "../widgets.js";
+import { saved } from "../sessions.js";
+import { button, link, once, spacer, topBar } from "../widgets.js";
+import { designsOf } from "./comparison.js";
 import { outcomeCard } from "./outcomes.js";
 import { progressView } from "./progress.js";
+import { copyOfArena, downloads, showResult } from "./result.js";
 
 const POLL_SECONDS = 0.25;
-const FILES = [
-  ["ARGoS export", "The experiment, and the files for e-pucks (.zip)", "export.zip"],
-  ["Report", "All these figures in one page (.html)", "report.html"],
-  ["Mission", "The arena and the sketch, for the command line (.toml)", "mission.toml"],
-  ["Controller", "AutoMoDe's fsm-config string (.fsm), or a learned policy", "controller.fsm"],
-];
 
 const isOver = ({ state }) => state === "finished" || state === "unfinished";
 
@@ -28,27 +24,38 @@ export async function runPage(id, signal) {
   const [body, actions] = [html("div", { class: "result" }), html("span", { class: "actions" })];
   const warning = origin.warning && html("p", { class: "card caution" }, icon("warning"), origin.warning);
 
+  const other = outcomes.find((outcome) => outcome.id !== id);
+  let otherIsActive = false;
+  const otherEnds =
+    other && watch(other.id, signal, (status) => ((otherIsActive = !isOver(status)), other.update(status)));
+
   async function follow() {
     const live = progressView(id, mission);
     const last = await watch(id, signal, (status) => {
       outcomes.find((outcome) => outcome.id === id)?.update(status);
       if (isOver(status)) return;
       if (!body.contains(live.element[0])) put(body, warning, live.element);
+      if (status.kept && !actions.children.length) put(actions, downloads(id));
       live.update(status);
     });
     if (last?.state === "unfinished") put(body, unfinished(last, resume));
     if (last?.state !== "finished") return;
     if (!body.children.length) put(body, html("p", { class: "card notice muted" }, "Replaying the swarm…"));
-    await showResult(id, body);
-    put(actions, last.stopped_early && button("Carry on designing", resume, { symbol: "play" }), downloads(id));
+    if (last.failure) toast(`The design could not carry on, and its result is kept: ${last.failure}`, { tone: "bad" });
+    const early = otherIsActive;
+    await conclude(last);
+    if (early && (await otherEnds)) await conclude(last); // the result now says how the other outcome did
   }
-  async function resume() {
-    await api.post(`${runPath(id)}/resume`);
-    put(actions);
-    await follow();
+  async function conclude(last) {
+    const buttons = await showResult(id, origin, body);
+    put(actions, last.stopped_early && button("Carry on designing", resume, { symbol: "play" }), buttons);
+    if (origin.drawing) body.append(html("div", { class: "card" }, designsOf(origin.drawing)));
   }
-  follow();
-  for (const outcome of outcomes) if (outcome.id !== id) watch(outcome.id, signal, outcome.update);
+  const resume = once(() => api.post(`${runPath(id)}/resume`).then(refresh));
+  follow().catch((error) => {
+    if (error.status !== 0) throw error;
+    addEventListener("reconnected", refresh, { signal });
+  });
 
   const back = origin.drawing && link("Drawing", `#/${drawingPath(origin.drawing)}`, "back", "quiet");
   const edit =
@@ -72,33 +79,17 @@ export async function runPage(id, signal) {
 
 /** Give each status to `update` until the design is over, and return the last. A silent server is waited for. */
 async function watch(id, signal, update) {
-  let silent = false;
   while (!signal.aborted) {
     try {
       const status = await api.get(`${runPath(id)}/status`);
-      silent = false;
       update(status);
       if (isOver(status)) return status;
+      await pause(POLL_SECONDS);
     } catch (error) {
       if (error.status !== 0) throw error;
-      if (!silent) toast(error.message, { tone: "bad" });
-      silent = true;
+      await pause(1);
     }
-    await pause(silent ? 1 : POLL_SECONDS);
   }
-}
-
-async function showResult(id, body) {
-  const { html: sections, scene } = await api.get(`${runPath(id)}/result`);
-  body.innerHTML = sections; // the server's templates escape what users wrote
-  showFigures(body, scene);
-}
-
-function downloads(id) {
-  const items = FILES.map(([label, note, name]) =>
-    menuItem(label, note, () => download(`${runPath(id)}/files/${name}`)),
-  );
-  return menu("Download", items, { symbol: "download", kind: "primary" });
 }
 
 function unfinished({ failure }, resume) {
@@ -111,4 +102,4 @@ function unfinished({ failure }, resume) {
   );
 }
 
-const editCopy = async (id) => go(drawingPath(await saved(await startDrawing(api.get(`${runPath(id)}/drawing`)))));
+const editCopy = async (id) => go(drawingPath(await saved(await copyOfArena(id))));

@@ -1,0 +1,30 @@
+"""What the studio gives to download."""
+
+import io
+import subprocess
+import time
+import zipfile
+
+import pytest
+from export_samples import needs_argos
+from studio_samples import studio_client
+
+from democho.argos.verification.installation import find_argos
+from democho.inputs import load_mission
+
+
+@needs_argos
+def test_a_downloaded_export_runs_in_argos(tmp_path):
+    if find_argos().target != "epuck-plugin":
+        pytest.skip("ARGoS has no e-puck plugin")
+    mission = load_mission("homing").replace(robots=6, seconds=20, demonstrations=[{"points": [(0, 0.5), (0.1, 0.5)]}])
+    with studio_client(tmp_path / "workspace", budget=2000, threads=1) as client:
+        request = {"mission": mission.model_dump(mode="json"), "drawing": "a", "cues": False}
+        (id,) = client.post("/api/runs", json=request).json()["runs"]
+        while (state := client.get(f"/api/runs/{id}/status").json()["state"]) != "finished":
+            assert state != "unfinished"
+            time.sleep(0.1)
+        zipfile.ZipFile(io.BytesIO(client.get(f"/api/runs/{id}/files/export.zip").content)).extractall(tmp_path)
+    command = ["argos3", "-n", "-c", "experiment.argos"]
+    done = subprocess.run(command, cwd=tmp_path / id / "argos", capture_output=True, text=True, check=True)
+    assert done.stdout.count("FINAL epuck") == mission.robots
