@@ -17,7 +17,7 @@ from democho.studio.drawing_routes import thumbnail
 from democho.studio.drawings import Drawing
 from democho.studio.endpoints import Studio, download, route
 from democho.studio.history import Origin
-from democho.studio.planning import Wish, objective_of, worded
+from democho.studio.planning import Wish, worded
 from democho.studio.playback import one_run, playback
 from democho.studio.workspace import Missing
 
@@ -30,7 +30,7 @@ class DesignRequest(Wish):
 
 
 def objective(studio: Studio, body: Wish) -> dict[str, Any]:
-    return objective_of(body)
+    return studio.planner.objective(body)
 
 
 def preview(studio: Studio, body: Wish) -> dict[str, Any]:
@@ -86,8 +86,9 @@ def open_run(studio: Studio, id: str) -> dict[str, Any]:
 
 def status(studio: Studio, id: str) -> dict[str, Any]:
     job = studio.designs.jobs.get(id, DesignJob("done"))
-    facts = {"id": id, "began": studio.history.began(id), "cues": bool(studio.history.origin(id).changes)}
     result = studio.history.result(id)
+    cued = bool(studio.history.origin(id).changes or (result and result.cues))
+    facts = {"id": id, "began": studio.history.began(id), "cues": cued}
     if job.active:
         return facts | {"state": job.state, "stopping": job.stop.is_set(), "kept": bool(result)} | _progress(job)
     if not result:

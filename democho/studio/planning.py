@@ -13,7 +13,6 @@ from democho.core.record import Record
 from democho.inputs.mission_file import parse_mission, write_mission
 from democho.methods.preview import Preview, previews
 from democho.mission import Mission, Noise
-from democho.mission.checks import check_mission
 from democho.objective.reading import read_objective
 from democho.objective.sketch import Sketch
 from democho.objective.terms import LearnedObjective
@@ -71,7 +70,9 @@ class Planner:
 
     def _plan(self, wish: Wish, start: StateMachine | None = None) -> Plan:
         options, answers = self.options, wish.answers
-        mission = parse_mission(write_mission(_sketched(wish.mission)), "The drawing", None)
+        if not wish.mission.followed:
+            raise InputError("there is no sketch yet. Paint where the robots should end up.")
+        mission = parse_mission(write_mission(wish.mission), "The drawing", None)
         return make_plan(
             [mission.replace(noise=options.noise or mission.noise)],
             start=start,
@@ -80,6 +81,14 @@ class Planner:
             modules=answers.modules or options.modules,
             emphasis=answers.emphasis or None,
         )
+
+    def objective(self, wish: Wish) -> dict[str, Any]:
+        """The `goals` in words. If the emphasis leaves nothing to aim for, they come without it, with a `problem`."""
+        objective = read_objective([Sketch(self._plan(Wish(mission=wish.mission)).mission)])
+        try:
+            return {"goals": worded(objective.emphasised(wish.answers.emphasis)), "problem": None}
+        except InputError:
+            return {"goals": worded(objective), "problem": "All the terms of a step are off. Switch one on again."}
 
     def offer(self, wish: Wish) -> CueOffer | None:
         """The search runs once, so the design gets the very cues that the user was shown."""
@@ -100,29 +109,13 @@ class Planner:
                 found.steps = previews(plan.mission, plan.settings, self._last, self.options.threads, floor=floor)
                 found.preview = next(found.steps)
             else:
-                found.preview = next(found.steps, found.preview)
+                found.preview = next(found.steps, found.preview._replace(last=True))
             self._last = (found.preview.controller,)
             return found.preview
 
     def longer(self, run: Run) -> Plan:
         budget = min(LONGER * run.settings.budget, MOST_BUDGET)
         return plan_design([], start=run.folder, budget=budget, device=self.options.device)
-
-
-def _sketched(mission: Mission) -> Mission:
-    if not mission.followed:
-        raise InputError("there is no sketch yet. Paint where the robots should end up.")
-    return mission
-
-
-def objective_of(wish: Wish) -> dict[str, Any]:
-    """The `goals` in words. If the emphasis leaves nothing to aim for, they come without it, and with a `problem`."""
-    check_mission(wish.mission)
-    objective = read_objective([Sketch(_sketched(wish.mission))])
-    try:
-        return {"goals": worded(objective.emphasised(wish.answers.emphasis)), "problem": None}
-    except InputError:
-        return {"goals": worded(objective), "problem": "All the terms of a step are off. Switch one on again."}
 
 
 def worded(objective: LearnedObjective) -> list[dict[str, Any]]:

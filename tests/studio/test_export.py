@@ -2,12 +2,11 @@
 
 import io
 import subprocess
-import time
 import zipfile
 
 import pytest
 from export_samples import needs_argos
-from studio_samples import studio_client
+from studio_samples import end_of, studio_client
 
 from democho.argos.verification.installation import find_argos
 from democho.inputs import load_mission
@@ -21,9 +20,7 @@ def test_a_downloaded_export_runs_in_argos(tmp_path):
     with studio_client(tmp_path / "workspace", budget=2000, threads=1) as client:
         request = {"mission": mission.model_dump(mode="json"), "drawing": "a", "cues": False}
         (id,) = client.post("/api/runs", json=request).json()["runs"]
-        while (state := client.get(f"/api/runs/{id}/status").json()["state"]) != "finished":
-            assert state != "unfinished"
-            time.sleep(0.1)
+        assert end_of(client, id) == "finished"
         zipfile.ZipFile(io.BytesIO(client.get(f"/api/runs/{id}/files/export.zip").content)).extractall(tmp_path)
     command = ["argos3", "-n", "-c", "experiment.argos"]
     done = subprocess.run(command, cwd=tmp_path / id / "argos", capture_output=True, text=True, check=True)

@@ -40,7 +40,6 @@ def test_a_blob_gets_a_preview_cues_both_outcomes_an_export_and_a_longer_search(
     assert plain.mission == drawn == server.drawing(drawing)
     assert (cued.settings.modules, cued.settings.emphasis) == ("extended", {"even spread": 3})
     expect(page.locator(".verdict")).to_have_attribute("data-verdict", cued.result.verdict)
-    tab.sees("A design for the arena as it was drawn:")
     tab.sees("you made it count 3 times")
     tab.sees(cued.controller.runs_on[:30], among="main")
 

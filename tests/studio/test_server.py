@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import shapely
-from studio_samples import studio_client
+from studio_samples import end_of, studio_client
 
 from democho.controller import Controller
 from democho.controller.machine import RANDOM_WALK
@@ -265,6 +265,25 @@ def test_designs_are_capped_and_closing_keeps_their_best(client, workspace):
             assert status["state"] in ("waiting", "compiling", "designing")
             time.sleep(0.05)
     assert [Run.open(folder).result.stopped_early for folder in (workspace / "runs").iterdir()] == [True] * len(ids)
+
+
+def test_the_cues_shown_are_designed_for_and_both_outcomes_finish_after_a_stop(workspace):
+    wish = {
+        "mission": BLANK | {"robots": 4, "seconds": 20, "demonstrations": [{"strokes": [{"points": [(0.5, 0.4)]}]}]}
+    }
+    with studio_client(workspace, budget=2000, threads=1) as client:
+        assert client.post("/api/runs", json=wish | {"drawing": "a"}).json().keys() == {"lack"}
+        shown = client.post("/api/cues", json=wish).json()
+        ids = client.post("/api/runs", json=wish | {"drawing": "a", "cues": True}).json()["runs"]
+        client.post(f"/api/runs/{ids[0]}/stop")
+        assert [end_of(client, id) for id in ids][1] == "unfinished"
+        client.post(f"/api/runs/{ids[0]}/resume")
+        assert [end_of(client, id) for id in ids] == ["finished"] * 2
+        lamps = client.post("/api/cues", json=wish | {"answers": {"floor_fixed": True}}).json()["mission"]
+    cued, plain = (Run.open(workspace / "runs" / id) for id in ids)
+    assert cued.mission.model_dump(mode="json") == shown["mission"]
+    assert (cued.finished, cued.result.cues.unchanged) == (True, plain.result.assessment)
+    assert (lamps["patches"], bool(lamps["lights"])) == ([], True)
 
 
 def test_a_port_that_is_taken_gets_one_message(tmp_path):

@@ -59,6 +59,8 @@ function askAboutCues(wish, lack) {
     );
     if (found) note.append(` You will see the outcome with the ${cues} and without.`);
     sync(content.parentElement);
+    const buttons = [...content.parentElement.querySelectorAll("footer button:enabled")];
+    if (document.activeElement === buttons[0]) buttons.at(-1).focus();
   }
   api.post("cues", wish).then(show, show);
   const answers = [

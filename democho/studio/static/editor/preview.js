@@ -49,6 +49,6 @@ export function previewPanel(store, signal) {
 }
 
 function captionOf({ cued, last }, { floor_fixed }) {
-  const cues = cued ? `, with a guess at ${floor_fixed ? "lamps" : "cues"} that the robots need` : "";
+  const cues = cued ? `, with a guess at ${floor_fixed ? "lamps" : "cues"}` : "";
   return `A quick try${cues}. ${last ? "Design goes on from it." : "Still improving…"}`;
 }

@@ -56,8 +56,6 @@ async function side(id) {
   const element = html("div", { class: "result" });
   element.innerHTML = sections; // the server's templates escape what users wrote
   showFigures(element, scene);
-  // What only one side has would put the verdicts and the replays out of line.
-  element.append(...element.querySelectorAll(".circumstances"));
   const title = [html("h2", {}, mission.name), html("small", {}, runNote(status))];
   element.prepend(html("a", { class: "card", href: `#/${runPath(id)}` }, title));
   return { element, origin };

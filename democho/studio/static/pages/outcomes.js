@@ -8,7 +8,7 @@ import { badge, distanceOf, sketchOf } from "./cards.js";
 export async function outcomeCard(id, current) {
   const { mission, origin } = await api.get(runPath(id));
   const [figure, finding] = [html("div", {}, sketchOf(mission)), html("span")];
-  const title = html("b", {}, origin.changes.length ? "With the cues" : "As you drew it");
+  const title = html("b", {}, origin.changes.length ? "With the arena changed" : "As you drew it");
   const changes = html("small", {}, origin.changes.join(" ") || "The arena unchanged.");
   const attributes = { class: "card outcome", href: `#/${runPath(id)}`, "aria-current": id === current };
   let state;

@@ -24,10 +24,8 @@ export async function runPage(id, signal) {
   const [body, actions] = [html("div", { class: "result" }), html("span", { class: "actions" })];
   const warning = origin.warning && html("p", { class: "card caution" }, icon("warning"), origin.warning);
 
-  const other = outcomes.find((outcome) => outcome.id !== id);
-  let otherIsActive = false;
-  const otherEnds =
-    other && watch(other.id, signal, (status) => ((otherIsActive = !isOver(status)), other.update(status)));
+  const earlier = html("div", { class: "card" });
+  const listEarlier = () => origin.drawing && put(earlier, designsOf(origin.drawing));
 
   async function follow() {
     const live = progressView(id, mission);
@@ -42,20 +40,16 @@ export async function runPage(id, signal) {
     if (last?.state !== "finished") return;
     if (!body.children.length) put(body, html("p", { class: "card notice muted" }, "Replaying the swarm…"));
     if (last.failure) toast(`The design could not carry on, and its result is kept: ${last.failure}`, { tone: "bad" });
-    const early = otherIsActive;
-    await conclude(last);
-    if (early && (await otherEnds)) await conclude(last); // the result now says how the other outcome did
-  }
-  async function conclude(last) {
     const buttons = await showResult(id, origin, body);
     put(actions, last.stopped_early && button("Carry on designing", resume, { symbol: "play" }), buttons);
-    if (origin.drawing) body.append(html("div", { class: "card" }, designsOf(origin.drawing)));
+    if (listEarlier()) body.append(earlier);
   }
   const resume = once(() => api.post(`${runPath(id)}/resume`).then(refresh));
   follow().catch((error) => {
     if (error.status !== 0) throw error;
     addEventListener("reconnected", refresh, { signal });
   });
+  for (const outcome of outcomes) if (outcome.id !== id) watch(outcome.id, signal, outcome.update).then(listEarlier);
 
   const back = origin.drawing && link("Drawing", `#/${drawingPath(origin.drawing)}`, "back", "quiet");
   const edit =
