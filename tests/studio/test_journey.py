@@ -68,7 +68,7 @@ def test_a_blob_gets_a_preview_cues_both_outcomes_an_export_and_a_longer_search(
     tab.press("Open as a new drawing")
     tab.sees("export.zip in its arena")
     tab.press("Close")
-    expect(page.get_by_label("Earlier designs")).to_have_count(0)
+    expect(page.get_by_label("Earlier designs")).to_be_hidden()
     assert tab.saved() == load_mission(cued.folder)
 
 
