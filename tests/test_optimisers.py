@@ -24,6 +24,7 @@ from democho.optimisers.genetic import Evolution
 from democho.optimisers.guarded import Guarded
 from democho.optimisers.kinds import KINDS
 from democho.runs import Run
+from democho.runs.plan import Plan, versions
 
 every_kind = pytest.mark.parametrize("kind", [pytest.param(k, marks=[needs_r] * (k == "irace")) for k in KINDS])
 
@@ -156,7 +157,10 @@ def test_every_method_designs_with_it_on_the_least_budget(kind, method):
 def test_a_design_by_irace_resumes_to_the_same_controller(tmp_path):
     mission = tiny_mission()
     settings = choose_settings(mission, method="chocolate", optimizer="irace", budget=2000, seed=3)
-    run, batches = Run.create(tmp_path / "run", mission, settings), iter(range(10**6))
+    run, batches = (
+        Run.create(tmp_path / "run", Plan(settings=settings, versions=versions(), mission=mission)),
+        iter(range(10**6)),
+    )
     list(run.design(stop=lambda: next(batches) > 30))
     assert run.result.stopped_early
     list(Run.open(run.folder).design())

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from democho.assessment import Judge
+from democho.assessment.records import Verdict
 from democho.controller import Controller, StateMachine
 from democho.controller.describe import describe
 from democho.hooks import NO_HOOKS, Hooks
@@ -94,7 +96,8 @@ class Designer:
         listed = [
             OtherMission(mission=r.mission, assessment=r.assessment, implied_sketch=r.implied_sketch) for r, _ in others
         ]
-        return [(first.model_copy(update={"others": tuple(listed)}), episodes), *others]
+        verdict = max([first.verdict, *(r.verdict for r, _ in others)], key=[None, *get_args(Verdict)].index)
+        return [(first.model_copy(update={"others": tuple(listed), "verdict": verdict}), episodes), *others]
 
     def _result(self, judge: Judge, implied: bool) -> tuple[Result, Episodes]:
         controller, mission, objective = self.method.best, judge.mission, self.method.objective

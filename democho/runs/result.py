@@ -33,7 +33,7 @@ class OtherMission(Record):
 class Result(Record):
     format: Literal[1, 2] = 2
     mission: str
-    verdict: Verdict | None
+    verdict: Verdict | None  # with several missions, the worst
     controller: str | None  # the fsm-config string, if stock AutoMoDe can run it
     extended_controller: str | None = None  # in its place, the text of a machine with extended modules
     description: tuple[str, ...]  # the controller in plain sentences

@@ -256,7 +256,7 @@ def test_one_controller_serves_several_arenas_and_each_gets_a_report(tmp_path):
     found = design([undrawn, white_spot(seconds=40)], out=tmp_path, seed=1, budget=4000)
     (other,) = found.result.others
     assert (found.result.implied_sketch, other.implied_sketch) == (True, False)
-    assert "not matched" not in (found.result.verdict, other.assessment.verdict)
+    assert found.result.verdict == max(found.result.assessment.verdict, other.assessment.verdict) != "not matched"
     assert found.result.episodes <= 4000
     assert (tmp_path / other.folder / "controller.fsm").read_text() == f"{found.controller}\n"
     assert f"{other.folder}/report.html" in (tmp_path / "report.html").read_text()
