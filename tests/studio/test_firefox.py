@@ -43,21 +43,21 @@ def studio(tmp_path):
 
 
 def test_from_the_opened_page_to_a_downloaded_controller(firefox, studio, tmp_path):
-    def find(path):
-        return firefox("element", using="xpath", value=path)
+    def find(value, using="css selector"):
+        return firefox("element", using=using, value=value)
 
     def press(text):
-        (element,) = find(f"//*[self::a or self::button[not(@disabled)]][.//text()='{text}']").values()
+        (element,) = find(f"//*[self::a or self::button[not(@disabled)]][.//text()='{text}']", "xpath").values()
         firefox(f"element/{element}/click")
 
     with opener(studio.workspace, studio.address) as page:
         firefox("url", url=page)
         press("Empty arena")
-    canvas = find("//*[@class='canvas'][@viewBox]")
+    canvas = find(".canvas[viewBox]")
     start, end = ({"type": "pointerMove", "origin": canvas, "x": x, "y": -40} for x in (0, 90))
     stroke = [start, {"type": "pointerDown", "button": 0}, end, {"type": "pointerUp", "button": 0}]
     firefox("actions", actions=[{"type": "pointer", "id": "mouse", "actions": stroke}])
-    find("//*[@class='screen']//*[@class='discs robots']")
+    find(".preview .swarm .robots")
     for text in "Design", "Design with these cues", "Download", "Controller":
         press(text)
     downloaded, deadline = tmp_path / "untitled-with-cues-controller.fsm", time.monotonic() + 30
