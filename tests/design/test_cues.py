@@ -106,6 +106,13 @@ def test_a_rail_never_crosses_a_wall(kind):
     assert not rail.intersects(mission.walls[0].geometry)
 
 
+def test_seats_along_a_wall_can_have_a_rail_that_comes_back_through_the_room():
+    drawing = drawing_of(drawn(Mission(robots=8), circle(48, 1.16)[:8]))
+    (circuit,) = {each for each in drawing.layouts("white", rails=True) if each.rail == "circuit" and not each.lamps}
+    (hole,) = drawing.built(circuit).patches[0].holes
+    assert shapely.maximum_inscribed_circle(shapely.Polygon(hole)).length > 0.1
+
+
 def test_a_floor_that_cannot_change_gets_lamps_alone():
     mission = marked(circle(8, 0.35), seconds=60)
     advice = advise(mission, EXTENDED, floor=False)

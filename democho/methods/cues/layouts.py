@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 from democho.core import limits
 from democho.core.geometry import Points
 from democho.methods.cues.fitting import NARROWEST, SMOOTHING, lamp_choices, patches_over
-from democho.methods.cues.rails import RAILS, rail_through
+from democho.methods.cues.rails import RAILS, rail_through, way_back
 from democho.mission import CirclePatch, Light, Mission, Patch, RectanglePatch
 from democho.mission.shapes import Colour
 from democho.objective.sketch import Sketch, Stage
@@ -26,6 +26,7 @@ MOST_STEPS = 5
 RAIL_WIDTH = NARROWEST + 0.004  # so that rounding leaves it no narrower
 LIKE_THE_PAINT = 0.82  # the least intersection over union of the patches and the paint: 0.8, and some to spare
 THE_PAINT = "paint"  # the kind of rail that adds no line to what was painted
+CIRCUIT = "circuit"  # the kind that is a loop with a way back from seats at a wall
 NEAR_THE_EDGE = 0.1  # metres; a seat deeper in the paint than this is not stretched to its edge
 MOST_SEATS = limits.PATCHES // 2
 UNDER_FILLED, OVER_FILLED = 0.8, 1.15  # of a piece's due; less is chance, in the few runs that a layout gets
@@ -59,6 +60,7 @@ class Drawing:
             shapely.union_all([part.region for parts in self._parts for part in parts if part.painted == painted])
             for painted in (True, False)
         )
+        self._way_back = way_back(np.concatenate(self._seats), sketch.ground.floor)
         self._rail = cache(self._lay_rail)
 
     def layouts(self, colour: Colour, *, rails: bool) -> Iterator[Layout]:
@@ -69,7 +71,8 @@ class Drawing:
         if not (rails and seated) or len(self.stages) > 2:
             return
         painted = not self._paint.is_empty
-        for rail, across, each in product((THE_PAINT, "tree") if painted else RAILS, {False, painted}, lamps):
+        kinds = [THE_PAINT, "tree"] if painted else [*RAILS, *[CIRCUIT] * bool(len(self._way_back))]
+        for rail, across, each in product(kinds, {False, painted}, lamps):
             yield Layout(colour, True, rail, across, lamps=each)
 
     def lamps(self) -> list[tuple[Light, ...]]:
@@ -122,6 +125,8 @@ class Drawing:
 
     def _lay_rail(self, kind: str, colour: Colour) -> list[Patch]:
         seats, floor = np.concatenate(self._seats), self.sketch.ground.floor
+        if kind == CIRCUIT:
+            seats, kind = np.concatenate([seats, self._way_back]), "loop"
         line = shapely.multipoints(seats) if kind == THE_PAINT else rail_through(seats, kind, floor)
         rail = line.buffer(RAIL_WIDTH / 2, quad_segs=4).union(self._paint)
         return patches_over(rail.intersection(self._arena), colour)

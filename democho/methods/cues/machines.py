@@ -26,6 +26,7 @@ States = list[State]
 SURELY = (1.0,)
 ONTO_A_SEAT, INTO_A_PATCH = 0.3, 1.5  # seconds; the floor is sensed 3 cm ahead of the robot's centre
 PERSEVERANCE, TURN = 25.0, 0.7  # seconds of following one edge, and of turning away from it
+TO_THE_LAMP = 18.0  # seconds: 2 m at top speed, and a little more
 ELBOW_ROOM, LISTENING = (12, 18), 2.0  # centimetres; and seconds, as most messages are lost
 RETRY = 0.05  # a tick, for a robot that was pushed off; a higher chance would let noise unseat it
 BRIGHTNESSES = (0.3, 0.37, 0.44, 0.51, 0.58, 0.65, 0.72)  # from across an arena to nearly under a lamp
@@ -59,8 +60,9 @@ def _rail_followers(colour: Colour, lit: bool) -> Iterator[States]:
     follow = State(EDGES[OTHER[colour]], (), (_on(colour, 1),))
     onto = State(PUSHING, (), (Transition(2, TIME_IN_STATE, (ONTO_A_SEAT,)),))
     if lit:
-        seek = State(PHOTOTAXIS, (), (_on(OTHER[colour], 2), Transition(2, TIME_IN_STATE, (PERSEVERANCE / 2,))))
-        yield [seek, State(STOP), follow]
+        arrived = Transition(2, TIME_IN_STATE, (TO_THE_LAMP,))
+        for exits in (_on(OTHER[colour], 2), arrived), (arrived,):  # the second crosses into a loop
+            yield [State(PHOTOTAXIS, (), exits), State(STOP), follow]
         return
     yield [follow, State(STOP)]
     yield [follow, onto, State(STOP)]

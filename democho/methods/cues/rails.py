@@ -6,13 +6,18 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import depth_first_order, minimum_spanning_tree
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from democho.core.geometry import Points
+from democho_sim import ROBOT_RADIUS
 
 Links = NDArray[np.intp]
 NEIGHBOURLY = 1.15  # times the gap to a seat's nearest, within which another is its neighbour too
 BLOCKED = 1000  # metres added to a link through a wall, so that any other is preferred
+AT_A_WALL = 0.13  # metres from a wall, within which no robot can pass behind a seated one
+WAY_BACK = 0.3  # metres from such seats: room for robots to pass each other between the two lines
+OVERSHOOT = 0.11  # metres: about the width of a turning robot's path
 MOST_PASSES = 8  # over a loop, to shorten it; later ones hardly ever gain
 
 
@@ -42,6 +47,32 @@ def _loop(lengths: Points) -> Links:
 
 
 RAILS: dict[str, Callable[[Points], Links]] = {"loop": _loop, "web": _web, "tree": _tree}
+
+
+def way_back(seats: Points, floor: shapely.Geometry) -> Points:
+    """Points beyond the ends of a row of seats at a wall, and opposite them out in the room.
+
+    A robot cannot pass between those seats and the wall, so a loop through these points takes it back to the first.
+    """
+    row = seats[shapely.dwithin(floor.boundary, shapely.points(seats), AT_A_WALL)]
+    if len(row) < 3:
+        return row[:0]
+    beyond = _beyond_the_ends(row)
+    beyond = beyond[shapely.contains_xy(floor.buffer(-ROBOT_RADIUS), *beyond.T)]
+    row = np.concatenate([row, beyond])
+    walls = shapely.get_coordinates(shapely.shortest_line(floor.boundary, shapely.points(row)))[::2]
+    opposite = row + WAY_BACK * _directions(row - walls)
+    return np.concatenate([beyond, opposite[shapely.contains_xy(floor.buffer(-WAY_BACK), *opposite.T)]])
+
+
+def _beyond_the_ends(row: Points) -> Points:
+    """Robots cut the inside of a corner, and would miss a seat there. An end has both its neighbours on one side."""
+    away = row[:, None] - row[KDTree(row).query(row, [2, 3])[1]]
+    return (row + OVERSHOOT * _directions(away[:, 0]))[(away[:, 0] * away[:, 1]).sum(1) > 0]
+
+
+def _directions(vectors: Points) -> Points:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
 
 
 def rail_through(seats: Points, kind: str, floor: shapely.Geometry) -> shapely.Geometry:
