@@ -1,9 +1,12 @@
 """Files dropped on the studio. They are read from memory, and no path inside one is followed."""
 
 import io
+import logging
+import threading
 import zipfile
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -60,9 +63,31 @@ def _from_toml(file: InputFile) -> dict[str, Any]:
 def _from_argos(file: InputFile) -> dict[str, Any]:
     from democho.inputs.argos_file import COMPILED_FLOOR, read_experiment
 
-    mission, floor_missing = read_experiment(file)
-    gap = f"{file.name}: {COMPILED_FLOOR}. The rest has been opened. Draw what is missing before you design."
-    return {"mission": mission, "gap": gap if floor_missing else None}
+    with _warnings_of(read_experiment.__module__) as gaps:
+        mission, floor_missing = read_experiment(file)
+    if floor_missing:
+        gaps.append(f"{file.name}: {COMPILED_FLOOR}.")
+    return {
+        "mission": mission,
+        "gap": " ".join([*gaps, "Draw whatever is missing before you design."]) if gaps else None,
+    }
+
+
+@contextmanager
+def _warnings_of(module: str) -> Iterator[list[str]]:
+    """What this request makes a module log, for the page to show: nobody who draws is watching the terminal."""
+    logger, thread, warnings = logging.getLogger(module), threading.get_ident(), list[str]()
+
+    def note(record: logging.LogRecord) -> bool:
+        if record.thread == thread:
+            warnings.append(record.getMessage())
+        return True
+
+    logger.addFilter(note)
+    try:
+        yield warnings
+    finally:
+        logger.removeFilter(note)
 
 
 def _is_controller(file: InputFile) -> bool:

@@ -370,7 +370,10 @@ def test_a_file_joins_the_step_shown_and_a_problem_is_found_from_its_notice(open
     tab = open_tab("new")
     tab.drag((0, 0.5))
     tab.press("Earlier step")
+    tab.page.route("**/api/upload", lambda route: None)
     tab.drop({"a.csv": b"x,y\n0.1,0.2\n"})
+    expect(tab.page.get_by_role("progressbar", name="Reading a.csv")).to_be_visible()
+    tab.page.unroute("**/api/upload")
     tab.sees("Added 1 demonstration")
     assert [shown.time for shown in tab.saved().demonstrations] == [None, 60]
     tab.drag((1.2, 1.2))

@@ -43,6 +43,8 @@ def test_a_blob_gets_a_preview_cues_both_outcomes_an_export_and_a_longer_search(
     tab.sees("you made it count 3 times")
     tab.sees(cued.controller.runs_on[:30], among="main")
 
+    page.set_viewport_size({"width": 360, "height": 640})
+    expect(page.get_by_role("button", name="Download")).to_be_in_viewport(ratio=1)
     export = tab.download("Download", "ARGoS export").path()
     with zipfile.ZipFile(export) as archive:
         assert Controller.parse(archive.read(f"{tab.id}/controller.fsm").decode()) == cued.controller

@@ -59,7 +59,7 @@ async function apply(store, file, { noise, floor_image, gap, playback: played })
   if (floor_image) store.commit({ ...store.mission, floor_image });
   if (noise) store.commit({ ...store.mission, noise });
   if (noise) toast(`The robots now have the noise in ${file.name}.`);
-  if (gap) await tell("Part of the arena is missing", html("p", {}, gap));
+  if (gap) await tell("Part of the arena may be missing", html("p", {}, gap));
   if (!played) return;
   const { arena, machine, show } = playback(played.mission ?? storable(store.mission));
   const shown = tell(
