@@ -35,6 +35,8 @@ class MethodEntry(Record):
     landmarks: str | None = None  # module:function
     budget: Budget | None = None
     iterations: int | None = None
+    modules: str | None = None
+    states: int | None = None
     controllers: Any = None  # in place of all that: one or a list, for all missions or in a table by mission
 
 

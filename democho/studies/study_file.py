@@ -103,7 +103,7 @@ class _Reader:
             optimizer=self._code.load(entry.optimizer) if entry.optimizer and ":" in entry.optimizer else None,
         )
         budget = entry.budget or self._file.budget or default_budget(task.mission)
-        chosen = entry.model_dump(include={"method", "optimizer", "iterations"})
+        chosen = entry.model_dump(include={"method", "optimizer", "iterations", "modules", "states"})
         settings = choose_settings(task.mission, hooks, **chosen, budget=budget, front="none", device=self._device)
         return Cell(task, name, settings, hooks)
 
@@ -126,7 +126,7 @@ class _Reader:
 def _method_name(entry: MethodEntry) -> str:
     if entry.name or entry.controllers is not None:
         return entry.name or "own controllers"
-    return " + ".join(filter(None, [entry.method or "democho", entry.optimizer, entry.landmarks]))
+    return " + ".join(filter(None, [entry.method or "democho", entry.optimizer, entry.landmarks, entry.modules]))
 
 
 def _check_distinct(what: str, names: Iterable[str]) -> None:
@@ -155,4 +155,10 @@ def _notes(cells: list[Cell], repeats: int) -> list[str]:
             )
         elif isinstance(cell.source, list) and len(cell.source) > repeats:
             notes.append(f"“{cell.method}” has more controllers than repeats. Only the first {repeats} are used.")
+    for cell in cells:
+        if isinstance(cell.source, Settings) and cell.source.method == "democho":
+            notes.append(
+                f"“{cell.method}” starts from democho's repertoire of machines, whose making is not counted in its "
+                "episodes, and stops once it has stopped gaining. The baselines and the learners do neither."
+            )
     return list(dict.fromkeys(notes))

@@ -36,6 +36,7 @@ def test_a_benchmark_has_five_demonstrations_that_robots_could_stand_on(name):
 
 
 def test_the_examples_in_the_manual_are_read():
-    mission, profile = re.findall(r"```toml\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+    mission, paint, profile = re.findall(r"```toml\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
     assert parse_mission(mission, "example.toml", None).robots == 15
+    assert parse_mission(f"format = 2\n{paint}", "example.toml", None).demonstrations[0].strokes
     assert read_profile(InputFile("lab.toml", profile.encode())).wheels == 0.1

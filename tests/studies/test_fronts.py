@@ -29,8 +29,8 @@ def test_the_shipped_sequence_can_be_met_and_each_stage_learns_its_own_weights()
     result = design("two-stops", budget=6000, seed=1).result
     assert all(stage.distance_cm < 0.6 * stage.random_walk_cm for stage in result.assessment.stages)
     weight = {(block.landmark, block.time): sum(block.weights) for block in result.weights}
-    assert weight["black floor", 20] > weight["white floor", 20]
-    assert weight["white floor", 150] > weight["black floor", 150]
+    assert min(weight["black floor", 20], weight["white floor", 150]) > 0.3
+    assert not weight.keys() & {("white floor", 20), ("black floor", 150)}
 
 
 def test_a_sequence_gets_a_front_over_its_stages_with_a_file_for_each_member(tmp_path):
