@@ -27,6 +27,7 @@ AGREED = 0.3  # shares of the swarm that differ by more than this say nothing
 # arrangements differ by, and a share of the groups' radius, as people stop short of a patch's edge.
 SPACINGS, RADII, LEAST_MARGIN = 0.6, 0.12, 0.05
 SPOTS, UNFILLED = 200, 0.3  # of the allowed floor, of which this share may lie beyond that margin from the sketch
+HOLES = 0.03  # and this share farther still by a spacing of the marks: a C is no ring
 AGREED_METRES, AGREEING = 0.1, 3  # so many demonstrations this alike in a distance are no coincidence
 
 
@@ -118,11 +119,12 @@ def _explains(goal: Goal, alternative: Alternative, stage: Stage, landmarks: Lan
     apart, colours = float(np.median(spacing(first))), colour_at(landmarks.floor, first)
     radius = np.sqrt(sum(first[colours == c].var(0).sum() * np.mean(colours == c) for c in np.unique(colours)))
     short_of_the_edge = max(RADII * radius, LEAST_MARGIN)
-    unfilled = alternative.way[landmarks.grid.nodes(spread(regions, SPOTS, landmarks))] > short_of_the_edge
+    bare = alternative.way[landmarks.grid.nodes(spread(regions, SPOTS, landmarks))]
     even = Transport([spread(regions, len(first), landmarks)], landmarks.grid)
     distance = np.median(even.distances(alternative.swarms[:MOST_READ]))
     return bool(
-        unfilled.mean() <= UNFILLED
+        np.mean(bare > short_of_the_edge) <= UNFILLED
+        and np.mean(bare > apart + short_of_the_edge) <= HOLES
         and distance <= SPACINGS * apart + short_of_the_edge
         and (not stage.avoided or even.distances(stage.avoided).min() > distance)
     )

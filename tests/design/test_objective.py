@@ -71,6 +71,7 @@ def test_shares_are_read_said_and_scored():
         (Mission(lights=[{"position": (0, 0.1)}]), disc(0, 0.1, 0.6).exterior, "light"),
         (small(robots=16), shapely.box(-0.54, -0.54, 0.54, 0.54).exterior, "walls"),
         (Mission(), disc(0.5, 0.4, 0.25), "drawn place"),
+        (Mission(), disc(0, 0, 0.68).exterior.difference(disc(0.68, 0, 0.45)).buffer(0.05), "drawn place"),
         (Mission(), shapely.box(-0.7, -0.3, 0.7, 0.3).exterior, "drawn place"),
     ],
 )

@@ -106,7 +106,7 @@ def test_the_study_in_the_manual_on_extending_is_read(study, tmp_path):
 
 
 def test_a_study_says_which_methods_use_the_repertoire_and_takes_the_extended_modules(study):
-    loaded = study('format = 1\nmissions = ["tiny.toml"]\nmethods = ["paper", { modules = "extended", states = 6 }]')
+    loaded = study('missions = ["tiny.toml"]\nmethods = ["paper", { modules = "extended", states = 6 }]')
     (note,) = loaded.notes
     assert note.startswith("“democho + extended” starts from democho's repertoire")
     assert {(job.source.modules, job.source.states) for job in loaded.jobs} == {("chocolate", None), ("extended", 6)}
