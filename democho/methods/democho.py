@@ -29,7 +29,7 @@ FINALISTS = 9
 STRANGERS = 48  # random machines tried beside the repertoire, for a mission unlike any that it came from
 TRIALS_FOR_AN_ELITE = 120  # elites run again first, which should be a small part of a round
 LEADERS_IN_A_FIT = 12
-RUNGS, KEPT = 3, 1 / 3  # of successive halving
+RUNGS, KEPT = 5, 1 / 2  # of successive halving; keeping a third lost the best machine to one unlucky run too often
 
 
 class Democho(Apprenticeship):
@@ -93,8 +93,9 @@ class Democho(Apprenticeship):
     def _halve(self, candidates: Sequence[StateMachine], budget: int) -> None:
         """Successive halving: each rung spends as much on fewer candidates. The last one left becomes the best."""
         alive = list(dict.fromkeys(candidates))
-        for _ in range(RUNGS):
-            self._evaluate(alive, max(1, budget // RUNGS // len(alive)))
+        rungs = min(RUNGS, math.ceil(math.log2(len(alive) + 1)) - 1) or 1
+        for _ in range(rungs):
+            self._evaluate(alive, max(1, budget // rungs // len(alive)))
             alive = self._archive.ranked(alive, self.score)[: math.ceil(KEPT * len(alive))]
         self.best = alive[0]
 

@@ -27,7 +27,7 @@ AGREED = 0.3  # shares of the swarm that differ by more than this say nothing
 # arrangements differ by, and a share of the groups' radius, as people stop short of a patch's edge.
 SPACINGS, RADII, LEAST_MARGIN = 0.6, 0.12, 0.05
 SPOTS, UNFILLED = 200, 0.3  # of the allowed floor, of which this share may lie beyond that margin from the sketch
-HOLES = 0.03  # and this share farther still by a spacing of the marks: a C is no ring
+HOLES = 0.03  # and this share beyond twice that and a spacing of the marks: a C is no ring
 AGREED_METRES, AGREEING = 0.1, 3  # so many demonstrations this alike in a distance are no coincidence
 
 
@@ -124,7 +124,7 @@ def _explains(goal: Goal, alternative: Alternative, stage: Stage, landmarks: Lan
     distance = np.median(even.distances(alternative.swarms[:MOST_READ]))
     return bool(
         np.mean(bare > short_of_the_edge) <= UNFILLED
-        and np.mean(bare > apart + short_of_the_edge) <= HOLES
+        and np.mean(bare > apart + 2 * short_of_the_edge) <= HOLES
         and distance <= SPACINGS * apart + short_of_the_edge
         and (not stage.avoided or even.distances(stage.avoided).min() > distance)
     )
@@ -161,17 +161,19 @@ def _with_targets(goal: Goal, swarms: Points, landmarks: Landmarks) -> Goal:
         values, found = values_of(arena_tables(landmarks), goal_tables(goal, landmarks), swarms), []
         for term, own in zip(goal.terms, values.swapaxes(0, 1), strict=True):
             spans = np.quantile(own[:, : count_of(term, swarms.shape[1])].astype(float), QUANTILES, axis=1).round(3)
-            target = {"least": tuple(spans.min(1).tolist()), "most": tuple(spans.max(1).tolist())}
-            found.append(term if term.landmark in terms.FLOORS else term.model_copy(update=_one_sided(term, target)))
+            found.append(term if term.landmark in terms.FLOORS else term.model_copy(update=_target(term, spans)))
         goal = goal.model_copy(update={"terms": tuple(found)})
     return goal
 
 
-def _one_sided(term: Term, target: dict[str, tuple[float, ...]]) -> dict[str, tuple[float, ...]]:
-    """No swarm is spread too evenly, or too near the drawn place."""
-    if term.landmark == terms.EVEN_SPREAD:
-        return target | {"most": (1.0,) * len(QUANTILES)}
-    return {"least": (0.0,), "most": (0.0,)} if term.landmark == terms.DRAWN_PLACE else target
+def _target(term: Term, spans: Points) -> dict[str, tuple[float, ...]]:
+    """`spans` has shape (quantiles, demonstrations). No swarm is too near the drawn place, or spread too evenly."""
+    least, most = spans.min(1), spans.max(1)
+    if term.landmark == terms.DRAWN_PLACE:
+        least = most = np.zeros(1)
+    elif term.landmark == terms.EVEN_SPREAD:  # the least even of several scatters is bad luck, and not what was meant
+        least, most = spans.mean(1).round(3), np.ones(len(spans))
+    return {"least": tuple(least.tolist()), "most": tuple(most.tolist())}
 
 
 def _alike(one: Goal, other: Goal) -> bool:
