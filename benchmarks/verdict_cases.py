@@ -71,7 +71,7 @@ FRESH_SHAPES = {
 }
 
 
-class Case(NamedTuple):
+class VerdictCase(NamedTuple):
     name: str
     kind: str
     mission: Mission
@@ -184,7 +184,7 @@ class Scene:
         return self.even([kept], [self.robots])
 
 
-def cases(shapes: dict, drawings: int, seed: int) -> Iterator[Case]:
+def cases(shapes: dict, drawings: int, seed: int) -> Iterator[VerdictCase]:
     random = np.random.default_rng(seed)
     for k in range(drawings):
         name = list(shapes)[k % len(shapes)]
@@ -193,4 +193,4 @@ def cases(shapes: dict, drawings: int, seed: int) -> Iterator[Case]:
         label = f"{name}, {scene.robots}, {'painted' if scene.painted else 'marks'}"
         for kind in (*HITS, *MISSES):
             if (swarm := scene.hit(kind) if kind in HITS else scene.miss(kind)) is not None:
-                yield Case(label, kind, scene.mission, swarm)
+                yield VerdictCase(label, kind, scene.mission, swarm)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 from shapely import affinity
-from verdict_cases import FRESH_SHAPES, HITS, MISSES, SHAPES, Case, cases, drawing
+from verdict_cases import FRESH_SHAPES, HITS, MISSES, SHAPES, VerdictCase, cases, drawing
 
 from democho.assessment import Judge
 from democho.methods.cues import advise
@@ -23,7 +23,7 @@ VERDICTS = ("matched", "partly matched", "not matched")
 CUED = ("face", "smile", "spiral", "X", "L", "T", "Z", "S", "E", "V")
 
 
-def judged(found: list[Case]) -> list[tuple[Case, str]]:
+def judged(found: list[VerdictCase]) -> list[tuple[VerdictCase, str]]:
     verdicts = []
     for mission, same in groupby(found, lambda case: case.mission):
         judge = Judge(mission)
@@ -31,11 +31,11 @@ def judged(found: list[Case]) -> list[tuple[Case, str]]:
     return verdicts
 
 
-def is_wrong(case: Case, verdict: str) -> bool:
+def is_wrong(case: VerdictCase, verdict: str) -> bool:
     return (verdict == "matched") != (case.kind in HITS)
 
 
-def print_verdicts(verdicts: list[tuple[Case, str]]) -> None:
+def print_verdicts(verdicts: list[tuple[VerdictCase, str]]) -> None:
     counts = Counter((case.kind, verdict) for case, verdict in verdicts)
     print(f"| case | {' | '.join(VERDICTS)} |\n|---|---|---|---|")
     for kind in (*HITS, *MISSES):
@@ -64,7 +64,7 @@ def print_overlaps(modules: str) -> None:
     )
 
 
-def draw_sheet(verdicts: list[tuple[Case, str]], path: Path) -> None:
+def draw_sheet(verdicts: list[tuple[VerdictCase, str]], path: Path) -> None:
     """The wrong verdicts, and then a sample of the others."""
     from matplotlib.figure import Figure
     from shapely.plotting import plot_polygon

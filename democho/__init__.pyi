@@ -6,12 +6,12 @@ from .inputs import load_demonstrations as load_demonstrations
 from .inputs import load_mission as load_mission
 from .mission import Demonstration as Demonstration
 from .mission import Mission as Mission
+from .objective.api import score as score
+from .objective.file import load_objective as load_objective
+from .objective.terms import LearnedObjective as LearnedObjective
 from .runs.api import design as design
+from .runs.assessing import assess as assess
 from .simulation.api import simulate as simulate
 from .studies.api import compare as compare
 
 __version__: str
-from .objective.api import score as score
-from .objective.file import load_objective as load_objective
-from .objective.terms import LearnedObjective as LearnedObjective
-from .runs.assessing import assess as assess

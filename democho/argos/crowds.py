@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from democho.core.geometry import uniform_points
 from democho_sim import ROBOT_RADIUS
 
 APART = 2 * ROBOT_RADIUS + 1e-4  # ARGoS takes touching for a collision
@@ -37,11 +38,7 @@ class Crowd:
 
     def _candidates(self) -> NDArray[np.float64]:
         """Uniform over the space, and dense beside the size of a robot."""
-        triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(self._space))
-        areas, count = shapely.area(triangles), 500 + 40 * self._robots
-        chosen = self._random.choice(len(triangles), count, p=areas / areas.sum())
-        corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[chosen, :3]
-        return np.einsum("nc,ncd->nd", self._random.dirichlet((1, 1, 1), count), corners)
+        return uniform_points(self._space, 500 + 40 * self._robots, self._random)
 
 
 def _pack(points: NDArray[np.float64], spacing: float) -> NDArray[np.float64]:

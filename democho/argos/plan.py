@@ -14,8 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
-from democho.argos.parts import Part, list_parts
-from democho.argos.rendering import printable
+from democho.argos.parts import PlanEntry, list_parts
+from democho.argos.rendering import without_controls
 from democho.figures import palette
 from democho.figures.arena import draw_arena, draw_shape
 from democho.figures.fonts import fonts_for
@@ -44,7 +44,9 @@ def arena_plan(mission: Mission) -> bytes:
         rows[MOST_ROWS:] = [("…", "The rest is too long to list. It is in the mission file.")]
     first = _page()
     _write_heading(first, mission, _draw(first, mission, parts))
-    with PdfPages(pdf := io.BytesIO(), metadata={"CreationDate": None, "Title": printable(mission.name)}) as pages:
+    with PdfPages(
+        pdf := io.BytesIO(), metadata={"CreationDate": None, "Title": without_controls(mission.name)}
+    ) as pages:
         rows = _write_rows(first, rows, top=DRAWING[1] - 14)
         pages.savefig(first)
         while rows:
@@ -85,7 +87,7 @@ def _write_title(page: Figure, name: str) -> None:
 
 
 def _write_heading(page: Figure, mission: Mission, scale: int) -> None:
-    _write_title(page, printable(mission.name))
+    _write_title(page, without_controls(mission.name))
     swarm = f"{mission.robots} e-puck{'s' * (mission.robots > 1)} for {mission.seconds:g} s"
     _write(page, MARGIN, 274, f"Scale 1:{scale} on A4, printed at 100%. Seen from above. {swarm}.")
     _write(
@@ -102,7 +104,7 @@ def _write_rows(page: Figure, rows: list[tuple[str, str]], top: float) -> list[t
     return rows[room:]
 
 
-def _draw(page: Figure, mission: Mission, parts: list[Part]) -> int:
+def _draw(page: Figure, mission: Mission, parts: list[PlanEntry]) -> int:
     scale = drawing_scale(mission)
     border = BORDER * scale / 1000
     left, bottom, right, top = np.add(view_bounds(mission), [-border, -border, border, border])

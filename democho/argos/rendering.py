@@ -9,14 +9,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from democho_sim import robot, tuning
 
 
-def printable(text: str) -> str:
+def without_controls(text: str) -> str:
     """XML has no way to hold most control characters, even escaped."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 
 def lua_string(text: str) -> str:
     """A quoted string on one line, which is therefore safe in a comment too."""
-    return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return '"' + without_controls(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def number(value: float) -> str:
@@ -37,7 +37,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(printable=printable, lua=lua_string, number=number, numbers=numbers)
+    environment.filters.update(without_controls=without_controls, lua=lua_string, number=number, numbers=numbers)
     environment.globals.update(model=robot, tuning=tuning)  # the constants that the simulator has too
     return environment
 

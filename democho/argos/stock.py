@@ -12,9 +12,9 @@ import shapely
 
 from democho.mission import Light, Mission, Wall
 from democho_sim import ROBOT_RADIUS
+from democho_sim.robot import MESSAGE_HEIGHT, RAY_HEIGHT, ROBOT_HEIGHT
 
-# Heights in metres.
-PLUGIN_PROXIMITY, PLUGIN_MESSAGES, PLUGIN_BODY = 0.032, 0.052, 0.076
+# Heights in metres. Those of the plugin's e-puck are in `democho_sim.robot`.
 STOCK_SENSORS, STOCK_MESSAGES = 0.06, 0.086
 
 DIMMING = 1e-5  # of the lights, since the stock sensor saturates nearer than a light's intensity in metres
@@ -37,9 +37,9 @@ class Adaptation:
         )
 
     def adapted_wall(self, wall: Wall) -> Wall:
-        if wall.height < PLUGIN_PROXIMITY:
+        if wall.height < RAY_HEIGHT:
             return wall
-        height = self._raised(wall.height) if wall.height >= PLUGIN_MESSAGES else STOCK_MESSAGES - 0.001
+        height = self._raised(wall.height) if wall.height >= MESSAGE_HEIGHT else STOCK_MESSAGES - 0.001
         return wall.model_copy(update={"height": height})
 
     def _raised(self, height: float) -> float:
@@ -47,7 +47,7 @@ class Adaptation:
 
 
 def adaptation(mission: Mission) -> Adaptation:
-    lights = tuple(light for light in mission.lights if light.intensity)
+    lights = mission.lights_on
     intensities, stretch = _fit(mission, lights) if len(lights) > 1 else (tuple(one.intensity for one in lights), 1)
     return Adaptation(lights, intensities, stretch, _message_range(mission, lights))
 
@@ -58,7 +58,7 @@ def _message_range(mission: Mission, lights: tuple[Light, ...]) -> float:
     if len(lights) == 1:
         corners = np.array(mission.arena.corners)
         farthest = np.linalg.norm(corners - lights[0].position, axis=1).max()
-        reach = max(reach, min(farthest * min(1, PLUGIN_BODY / lights[0].height), np.hypot(*np.ptp(corners, axis=0))))
+        reach = max(reach, min(farthest * min(1, ROBOT_HEIGHT / lights[0].height), np.hypot(*np.ptp(corners, axis=0))))
     return max(mission.noise.message_range, round(reach + ROBOT_RADIUS, 3))
 
 

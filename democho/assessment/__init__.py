@@ -1,6 +1,6 @@
 """Judge a swarm against the demonstrations, or against the objective of its mission."""
 
-from democho.assessment.judge import Judge, assess_positions
+from democho.assessment.judge import Judge
 from democho.assessment.records import Assessment, Match
 
-__all__ = ["Assessment", "Judge", "Match", "assess_positions"]
+__all__ = ["Assessment", "Judge", "Match"]

@@ -157,7 +157,7 @@ def _tolerance(part: Part) -> float:
     return max(beside, (math.sqrt(edge**2 + 4 * math.pi * lack) - edge) / (2 * math.pi))
 
 
-class Standard:
+class PassMarks:
     """The pass marks of a stage."""
 
     def __init__(self, stage: Stage) -> None:

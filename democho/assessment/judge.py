@@ -7,7 +7,7 @@ from itertools import starmap, zip_longest
 
 import numpy as np
 
-from democho.assessment.fit import Fit, Standard
+from democho.assessment.fit import Fit, PassMarks
 from democho.assessment.reasons import Run, reason_for
 from democho.assessment.records import Assessment, Match, Variation
 from democho.assessment.verdict import judge_runs, summarise, worst
@@ -24,10 +24,12 @@ from democho.optimisers import FIRST_FRESH_SEED
 from democho.simulation import Episodes, Simulator
 from democho_sim import TICKS_PER_SECOND
 from democho_sim.layout import MOST_GPU_ROBOTS
+from democho_sim.robot import TICK
 
 MOST_RUNS, LEAST_RUNS = 256, 16
+ROBOT_TICKS = 15_000_000  # what an assessment may cost, which decides its runs between those two
+USUAL_TICKS = 1200  # a shorter mission gets no more runs for that, as judging a run takes as long
 MOST_TOLD = 4  # stages; the summary of a longer sequence tells only the worst
-ROBOT_TICKS = 15_000_000  # what an assessment may cost, between those
 MOMENTS = 8  # at which a run is looked at, to tell whether a robot ever moved
 Earlier = Callable[[Stage], Points | Sequence[Points | None]]
 
@@ -46,7 +48,7 @@ class Judge:
         self.sketch = sketch or Sketch(mission, hooks.landmarks)
         self._threads, self._device, self._hooks = threads, device, hooks
         self._scorer = Scorer(mission, hooks.objective) if mission.objective or hooks.objective else None
-        affordable = ROBOT_TICKS // (mission.robots * max(mission.ticks, 1200))
+        affordable = ROBOT_TICKS // (mission.robots * max(mission.ticks, USUAL_TICKS))
         self.runs = int(np.clip(affordable, LEAST_RUNS, MOST_RUNS))
 
     @cached_property
@@ -54,8 +56,8 @@ class Judge:
         return Simulator(self.mission, threads=self._threads, device=self._device)
 
     @cached_property
-    def _standards(self) -> dict[Stage, Standard]:
-        return {stage: Standard(stage) for stage in self.sketch.stages}
+    def _pass_marks(self) -> dict[Stage, PassMarks]:
+        return {stage: PassMarks(stage) for stage in self.sketch.stages}
 
     def fresh_runs(
         self,
@@ -76,10 +78,10 @@ class Judge:
 
     def fits(self, stage: Stage, positions: Points | Sequence[Points]) -> list[Fit]:
         """For each run, which robots are on the drawing and which parts miss."""
-        return self._standards[stage].fits(positions)
+        return self._pass_marks[stage].fits(positions)
 
     def match(self, stage: Stage, positions: Points | Sequence[Points]) -> Match:
-        return judge_runs(self._standards[stage], positions, self.fits(stage, positions))
+        return judge_runs(self._pass_marks[stage], positions, self.fits(stage, positions))
 
     def matches(self, episodes: Episodes) -> tuple[Match, ...]:
         return tuple(self.match(stage, episodes.snapshots[:, k]) for k, stage in enumerate(self.sketch.stages))
@@ -104,7 +106,7 @@ class Judge:
     def verdict(self, runs: Mapping[Stage, Points | Sequence[Points]], earlier: Earlier = lambda _: ()) -> Assessment:
         """All that positions alone tell. `earlier` gives where the robots of a stage's first runs were before."""
         fits = {stage: self.fits(stage, positions) for stage, positions in runs.items()}
-        matches = tuple(judge_runs(self._standards[stage], runs[stage], fits[stage]) for stage in runs)
+        matches = tuple(judge_runs(self._pass_marks[stage], runs[stage], fits[stage]) for stage in runs)
         weakest, reason = worst(matches) if matches else None, None
         if weakest and weakest.verdict != "matched":
             stage = list(runs)[matches.index(weakest)]
@@ -147,13 +149,7 @@ class Judge:
         if not self.sketch.stages:
             raise InputError(f"The mission {self.mission.name!r} has no demonstrations. Give some with --demos.")
         for stage in reversed(self.sketch.stages):
-            if time is None or abs(stage.time - time) < 0.05:
+            if time is None or abs(stage.time - time) < TICK / 2:
                 return stage
         shown = ", ".join(f"{stage.time:g} s" for stage in self.sketch.stages)
         raise InputError(f"The mission {self.mission.name!r} has no demonstration at {time:g} s, only at {shown}.")
-
-
-def assess_positions(mission: Mission, positions: Points, time: float | None = None) -> Match:
-    """The verdict for runs from anywhere, with shape (runs, robots, 2)."""
-    judge = Judge(mission)
-    return judge.match(judge.stage_at(time), positions)

@@ -5,7 +5,7 @@ from typing import get_args
 
 import numpy as np
 
-from democho.assessment.fit import Fit, Standard
+from democho.assessment.fit import Fit, PassMarks
 from democho.assessment.records import Match, Verdict
 from democho.core.geometry import Points
 
@@ -14,9 +14,9 @@ OFTEN = 0.1  # of scattered swarms that pass, from which the summary says so
 LEAD = 1 / 3  # of the way from chance to the whole swarm, that "partly matched" needs
 
 
-def judge_runs(standard: Standard, swarms: Points | Sequence[Points], fits: list[Fit]) -> Match:
-    stage, target = standard.stage, typical(fits).target
-    chance_distance, chance_fits = standard.by_chance
+def judge_runs(pass_marks: PassMarks, swarms: Points | Sequence[Points], fits: list[Fit]) -> Match:
+    stage, target = pass_marks.stage, typical(fits).target
+    chance_distance, chance_fits = pass_marks.by_chance
     share, chance_share = (float(np.mean([fit.hit for fit in each])) for each in (fits, chance_fits))
     partly = share >= chance_share + SOME or np.mean([_leads_chance(fit) for fit in fits]) >= 1 / 2
     return Match(

@@ -42,7 +42,7 @@ def describe(controller: Controller, mission: Mission | None = None) -> tuple[st
 class _Narrator:
     def __init__(self, machine: StateMachine, mission: Mission | None) -> None:
         self._states = live_states(machine)
-        self._dark = mission is not None and not any(light.intensity for light in mission.lights)
+        self._dark = mission is not None and not mission.lights_on
         present = colours_on(mission) if mission else FLOORS
         self._floors = [floor for floor in FLOORS if floor in present]
         self._noise = (mission.noise if mission else Noise()).ground

@@ -8,8 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from democho.mission.colours import COLOURS
+
 DECIMALS = 2  # of a real parameter in a designed controller, as in Chocolate's own grammar
-FLOORS = ("black", "grey", "white")  # that a robot tells apart, in the order of the simulator's codes
+FLOORS = COLOURS  # on which a condition can fire
 
 
 @dataclass(frozen=True)

@@ -30,3 +30,10 @@ def triangulate(region: shapely.Geometry) -> tuple[NDArray[np.float64], NDArray[
     """Corners of shape (triangles, 3, 2) and areas, from which points are drawn uniformly in the region."""
     triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(region))
     return shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3].copy(), shapely.area(triangles)
+
+
+def uniform_points(region: shapely.Geometry, count: int, random: np.random.Generator) -> NDArray[np.float64]:
+    """Drawn at random from the region, with shape (count, 2)."""
+    corners, areas = triangulate(region)
+    chosen = random.choice(len(areas), count, p=areas / areas.sum())
+    return np.einsum("nc,ncd->nd", random.dirichlet(np.ones(3), count), corners[chosen])

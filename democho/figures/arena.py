@@ -1,7 +1,5 @@
 """An arena seen from above, to scale."""
 
-import base64
-import io
 from typing import Any
 
 import numpy as np
@@ -11,7 +9,6 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.image import AxesImage
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from PIL import Image
 
 from democho.figures import palette
 from democho.mission import FloorImage, Mission
@@ -47,10 +44,9 @@ def draw_shape(axes: Axes, geometry: shapely.Geometry, **style: Any) -> PathPatc
 
 
 def _draw_floor_image(axes: Axes, image: FloorImage) -> AxesImage:
-    shades = Image.open(io.BytesIO(base64.b64decode(image.png)), formats=["PNG"]).convert("L")
     (x, y), (width, height) = image.centre, image.size
     return axes.imshow(
-        np.asarray(shades),
+        image.shades,
         cmap=LinearSegmentedColormap.from_list("floor", list(palette.FLOOR.values())),
         vmin=0,
         vmax=255,

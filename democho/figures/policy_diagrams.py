@@ -34,7 +34,9 @@ def _table(choices: NDArray[np.intp], met: NDArray[np.bool_]) -> str:
         parts.append(_text(x + CELL / 2 - 1, y + 14, str(choice) * int(known), "middle", "white"))
     top = ys[-1] + CELL + 20
     parts.append(_text(0, top, "Rows: the floor, and where an obstacle is. Empty: never met."))
-    parts += [_key(k, k % 2 * (KEY_WIDTH + GAP) + 1, top + 12 + k // 2 * (KEY_HEIGHT + GAP)) for k in range(6)]
+    parts += [
+        _key(k, k % 2 * (KEY_WIDTH + GAP) + 1, top + 12 + k // 2 * (KEY_HEIGHT + GAP)) for k in range(len(REPERTOIRE))
+    ]
     return _svg("The table", xs[-1] + CELL + 4, top + 12 + 3 * (KEY_HEIGHT + GAP), parts)
 
 

@@ -21,9 +21,7 @@ PANEL_INCHES = 3.4
 TITLE_INCHES = 0.4
 
 
-def draw_robots(
-    axes: Axes, positions: ArrayLike, *, colour: str | Sequence[str] = palette.ROBOT, alpha: float | None = None
-) -> EllipseCollection:
+def draw_robots(axes: Axes, positions: ArrayLike, *, colour: str | Sequence[str] = palette.ROBOT) -> EllipseCollection:
     """Draw robots to scale. `positions` is (robots, 2), or (runs, robots, 2) for runs laid faintly over each other."""
     points = np.asarray(positions, dtype=float)
     runs = math.prod(points.shape[:-2])
@@ -37,7 +35,7 @@ def draw_robots(
         facecolors=colour,
         edgecolors="white",
         linewidths=0.5 if runs == 1 else 0,
-        alpha=max(runs, 1) ** -0.4 if alpha is None else alpha,
+        alpha=max(runs, 1) ** -0.4,  # fainter with more runs, but so that one robot alone still shows
         zorder=3,
     )
     axes.add_collection(discs, autolim=False)

@@ -1,5 +1,7 @@
 """The picture of an arena that people draw on, on a screen or on paper."""
 
+import io
+
 import cv2
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -10,6 +12,7 @@ from PIL import Image, ImageColor, ImageDraw
 from democho.figures import palette
 from democho.figures.arena import draw_arena
 from democho.mission import Mission
+from democho.mission.colours import COLOURS
 from democho.mission.view import view_bounds
 
 PIXELS = 1000  # along the longer side of the view
@@ -36,6 +39,12 @@ def draw_template(mission: Mission) -> Image.Image:
     return sheet
 
 
+def template_png(mission: Mission) -> bytes:
+    """In RGB, or a paint program would offer only greys."""
+    draw_template(mission).convert("RGB").save(stream := io.BytesIO(), "PNG")
+    return stream.getvalue()
+
+
 def view_offset(size: tuple[int, int]) -> tuple[int, int]:
     """The column and row of the template at which a view of this size starts."""
     return max(NARROWEST - size[0], 0) // 2, BAND
@@ -53,7 +62,7 @@ def draw_view(mission: Mission) -> Image.Image:
     left, bottom, right, top = view_bounds(mission)
     spans = np.array([right - left, top - bottom])
     width, height = np.round(PIXELS * spans / spans.max()) / DPI
-    floor = [ImageColor.getcolor(palette.FLOOR[colour], "L") for colour in ("black", "grey", "white")]
+    floor = [ImageColor.getcolor(palette.FLOOR[colour], "L") for colour in COLOURS]
     levels = np.array(floor, float), np.array([BLACK, GREY, WHITE])
     figure = Figure((width, height), dpi=DPI, facecolor=str(np.interp(SURROUND, *levels[::-1]) / 255))
     axes = figure.add_axes((0, 0, 1, 1))

@@ -110,7 +110,7 @@ def check_demonstrations(mission: Mission, demonstrations: Sequence[Demonstratio
                 raise InputError(fault[1])
     if problems := mark_problems(mission, demonstrations):
         more = f"; and {len(problems) - 3} more" if len(problems) > 3 else ""
-        remedy = "Open a way wider than a robot (0.07 m), or move the marks or the start."
+        remedy = f"Open a way wider than a robot ({2 * ROBOT_RADIUS} m), or move the marks or the start."
         if problems[0].reason != WALLED_OFF:
             remedy = "Put the centre of every mark on the open floor."
         raise InputError(f"{'; '.join(map(str, problems[:3]))}{more}. {remedy}")
@@ -131,7 +131,10 @@ def check_amount(demonstrations: Sequence[Demonstration]) -> None:
 
 def _check_floor(mission: Mission) -> None:
     if free_space(mission).is_empty:
-        raise InputError("the arena and its walls leave no room for a robot, which is 0.07 m wide. Lengths are metres.")
+        raise InputError(
+            f"the arena and its walls leave no room for a robot, which is {2 * ROBOT_RADIUS} m wide. "
+            "Lengths are metres."
+        )
     arena = mission.arena.geometry
     shapely.prepare(arena)
     for number, patch in enumerate(mission.patches, 1):

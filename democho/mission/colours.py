@@ -1,14 +1,17 @@
 """The floor as the robots tell it: black, grey or white."""
 
+import math
+
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
 from democho.mission.floor import Floor, compile_floor
 from democho.mission.model import Mission
+from democho_sim.robot import BLACK_BELOW, WHITE_ABOVE
 
-COLOURS = ("black", "grey", "white")
-DARKEST_GREY, LIGHTEST_GREY = 8, 216  # the ground sensor's thresholds of 0.03 and 0.85, as shades
+COLOURS = ("black", "grey", "white")  # that a robot tells apart, in the order of the simulator's codes
+DARKEST_GREY, LIGHTEST_GREY = math.ceil(255 * BLACK_BELOW), math.floor(255 * WHITE_ABOVE)  # as shades
 
 
 def colour_at(floor: Floor, points: NDArray[np.floating]) -> NDArray[np.intp]:

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from democho.core import limits
 from democho.core.record import Record
-from democho.mission.shapes import Outline, Point
+from democho.mission.shapes import Outline, Point, with_holes
 from democho_sim import ROBOT_RADIUS
 
 Share = Annotated[float, Field(gt=0, le=1)]  # of the swarm
@@ -43,7 +43,7 @@ class Area(Record):
 
     @property
     def geometry(self) -> shapely.Geometry:
-        return shapely.Polygon(self.corners).difference(shapely.union_all([shapely.Polygon(h) for h in self.holes]))
+        return with_holes(self.corners, self.holes)
 
     @property
     def footprint(self) -> shapely.Geometry:

@@ -8,15 +8,15 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from democho.core.errors import InputError
-from democho.core.geometry import triangulate
+from democho.core.geometry import uniform_points
 from democho.mission.model import Mission
 from democho.mission.space import free_space
 from democho_sim import ROBOT_RADIUS
 
 SPACING = 2 * ROBOT_RADIUS + 0.002  # with a margin that survives rounding to the millimetre
 THINNEST = 0.002  # the half width that a bare line is given
-SAMPLES_PER_MARK = 30
-LEAST_SAMPLES = 2000
+# Marks are chosen from among random samples of the region, so more samples give a more even spread and take longer.
+SAMPLES_PER_MARK, LEAST_SAMPLES = 30, 2000
 Points = NDArray[np.float64]
 
 
@@ -50,7 +50,9 @@ def fill_regions(mission: Mission, fillings: Sequence[Filling], *, seed: int = 0
         room = _room(shapely.make_valid(region), free, count)
         if not near.is_empty and (left := room.difference(near)).area:
             room = left
-        spread = _spread(_scatter(room, max(SAMPLES_PER_MARK * count, LEAST_SAMPLES // len(fillings)), rng), count)
+        spread = _spread(
+            uniform_points(room, max(SAMPLES_PER_MARK * count, LEAST_SAMPLES // len(fillings)), rng), count
+        )
         marks.append(_onto(drawn, spread) if drawn and region.area > count * SPACING**2 else spread)
     if not near.is_empty and (free := free.difference(near)).is_empty:
         raise _no_room(sum(map(len, marks)))
@@ -76,12 +78,6 @@ def _room(region: shapely.Geometry, free: shapely.Geometry, count: int) -> shape
             raise _no_room(count)
         room, step = grown, min(1.5 * step, ROBOT_RADIUS)  # too short a step to cross a wall
     return room.buffer(0)
-
-
-def _scatter(room: shapely.Geometry, count: int, rng: np.random.Generator) -> Points:
-    corners, areas = triangulate(room)
-    chosen = rng.choice(len(areas), count, p=areas / areas.sum())
-    return np.einsum("nc,ncd->nd", rng.dirichlet(np.ones(3), count), corners[chosen])
 
 
 def _spread(samples: Points, count: int) -> Points:

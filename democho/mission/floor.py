@@ -1,7 +1,5 @@
 """The floor as one raster, whether it came from shapes or from an image."""
 
-import base64
-import io
 import math
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,8 +11,8 @@ from numpy.typing import NDArray
 from democho.mission.model import Arena, FloorImage, Mission, Patch
 
 SHADES = {"black": 0, "grey": 128, "white": 255}
-PIXELS_PER_METRE = 300
-MOST_PIXELS_A_SIDE = 4096
+PIXELS_PER_METRE = 300  # finer than the 9 mm between a robot's ground sensors
+MOST_PIXELS_A_SIDE = 4096  # so that the raster of any arena fits in 17 MB
 
 
 @dataclass(frozen=True)
@@ -62,9 +60,7 @@ def _compile(arena: Arena, patches: tuple[Patch, ...], image: FloorImage | None)
 
 
 def _lay_image(floor: Floor, image: FloorImage) -> None:
-    from PIL import Image
-
-    shades = np.asarray(Image.open(io.BytesIO(base64.b64decode(image.png)), formats=["PNG"]).convert("L"))[::-1]
+    shades = image.shades[::-1]
     columns, rows = (
         np.floor(((axis - centre) / size + 0.5) * count).astype(int)
         for axis, centre, size, count in zip(floor.axes(), image.centre, image.size, shades.shape[::-1], strict=True)

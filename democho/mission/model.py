@@ -1,10 +1,13 @@
 """The mission: one self-contained record, with its demonstrations."""
 
+import base64
+import io
 import math
 from typing import Any, Literal, Self
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from democho.core import limits
@@ -14,7 +17,7 @@ from democho.mission.noise import Noise
 from democho.mission.shapes import Angle, Coordinate, Length, Outline, Patch, Place, Point, Shape, box
 from democho_sim import TICKS_PER_SECOND
 
-BOUNDARY_THICKNESS = 0.01
+BOUNDARY_THICKNESS = 0.01  # metres, of the boxes that make the outer wall
 
 
 def regular_polygon(sides: int, apothem: float) -> tuple[Point, ...]:
@@ -74,6 +77,13 @@ class FloorImage(Record):
     size: tuple[Length, Length]
     centre: Point = (0, 0)
 
+    @property
+    def shades(self) -> NDArray[np.uint8]:
+        """From 0 (black) to 255 (white), the top row first."""
+        from PIL import Image
+
+        return np.asarray(Image.open(io.BytesIO(base64.b64decode(self.png)), formats=["PNG"]).convert("L"))
+
 
 class Objective(Record):
     """A score to maximise. Only assessment and the baselines see it."""
@@ -127,6 +137,10 @@ class Mission(Record):
     @property
     def ticks(self) -> int:
         return round(self.seconds * TICKS_PER_SECOND)
+
+    @property
+    def lights_on(self) -> tuple[Light, ...]:
+        return tuple(light for light in self.lights if light.intensity)
 
     @property
     def followed(self) -> tuple[Demonstration, ...]:

@@ -32,7 +32,7 @@ class TooFewRobots(NamedTuple):
     robots: int | None  # the number to offer, unless the start has room for no more
 
 
-class _Part(NamedTuple):
+class _CachedPart(NamedTuple):
     region: bytes  # WKB, since threads must not share a geometry that callers may prepare
     size: float  # square metres, by which parts without a share divide what is left
     share: float | None
@@ -105,13 +105,13 @@ def _robots_needed(demonstration: Demonstration, mission: Mission) -> int:
 
 
 @lru_cache(maxsize=256)
-def _parts(paint: tuple[Paint, ...], place: Mission) -> tuple[_Part, ...]:
+def _parts(paint: tuple[Paint, ...], place: Mission) -> tuple[_CachedPart, ...]:
     if not paint:
         return ()
     floor = reachable_floor(place)
     footprints = np.array([item.footprint for item in paint])
     parts = [
-        _Part(shapely.multipolygons(pieces).wkb, 0, item.share, (index,))
+        _CachedPart(shapely.multipolygons(pieces).wkb, 0, item.share, (index,))
         for index, item in enumerate(paint)
         if item.share and (pieces := _pieces(footprints[index] & floor))
     ]
@@ -119,7 +119,7 @@ def _parts(paint: tuple[Paint, ...], place: Mission) -> tuple[_Part, ...]:
     nearby = shapely.STRtree(footprints[unshared])
     for region in _pieces(shapely.union_all(footprints[unshared]) & floor):
         members = tuple(sorted(unshared[nearby.query(region, "intersects")].tolist()))
-        parts.append(_Part(region.wkb, _size(region, [paint[member] for member in members]), None, members))
+        parts.append(_CachedPart(region.wkb, _size(region, [paint[member] for member in members]), None, members))
     return _without_overlaps(parts) if len(unshared) < len(paint) else tuple(parts)
 
 
@@ -134,10 +134,10 @@ def _size(region: shapely.Geometry, paint: Sequence[Paint]) -> float:
     return max(region.area - ROBOT_AREA, ROBOT_AREA)
 
 
-def _without_overlaps(parts: list[_Part]) -> tuple[_Part, ...]:
+def _without_overlaps(parts: list[_CachedPart]) -> tuple[_CachedPart, ...]:
     """Where parts overlap, the smaller keeps the ground. One that is left with none joins the part that covers it."""
     regions = shapely.from_wkb([part.region for part in parts])
-    nearby, kept = shapely.STRtree(regions), dict[int, _Part]()
+    nearby, kept = shapely.STRtree(regions), dict[int, _CachedPart]()
     for index in np.argsort(shapely.area(regions), kind="stable").tolist():
         part, region = parts[index], regions[index]
         over = [other for other in sorted(nearby.query(region, "intersects").tolist()) if other in kept]
@@ -151,7 +151,7 @@ def _without_overlaps(parts: list[_Part]) -> tuple[_Part, ...]:
     return tuple(kept[index] for index in sorted(kept))
 
 
-def _dues(parts: Sequence[_Part], robots: int, marks: int) -> NDArray[np.float64]:
+def _dues(parts: Sequence[_CachedPart], robots: int, marks: int) -> NDArray[np.float64]:
     """They add up to the robots that the single marks leave, and each is at least 1 if those are enough."""
     left = robots - marks
     if left <= 0 or not parts:  # the marks are then a distribution, in which each part counts as one mark

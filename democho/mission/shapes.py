@@ -33,6 +33,10 @@ def box(centre: Point, size: tuple[float, float], angle: float) -> shapely.Polyg
     return affinity.translate(affinity.rotate(upright, angle, origin=(0, 0)), *centre)
 
 
+def with_holes(corners: Outline, holes: tuple[Outline, ...]) -> shapely.Geometry:
+    return shapely.Polygon(corners).difference(shapely.union_all([shapely.Polygon(hole) for hole in holes]))
+
+
 class Circle(Record):
     shape: Literal["circle"] = "circle"
     centre: Point
@@ -61,7 +65,7 @@ class Polygon(Record):
 
     @property
     def geometry(self) -> shapely.Geometry:
-        return shapely.Polygon(self.corners).difference(shapely.union_all([shapely.Polygon(h) for h in self.holes]))
+        return with_holes(self.corners, self.holes)
 
 
 class Painted(Record):

@@ -10,7 +10,7 @@ from democho.mission.model import Arena, Mission, Wall
 from democho_sim import ROBOT_RADIUS
 
 START_COVER = 0.5  # discs dropped at random jam once they cover 0.547 of a floor
-START_OVERLAP = 0.001
+START_OVERLAP = 0.001  # metres by which fixed starts may overlap, as files round positions to the millimetre
 
 
 def open_floor(mission: Mission) -> shapely.Geometry:

@@ -11,7 +11,7 @@ REACH = 0.12  # the same; a light farther out is drawn this far out, in its dire
 def light_spots(mission: Mission) -> list[tuple[float, float]]:
     """Where to draw each light that is on, so that a distant one does not shrink the arena."""
     frame = mission.arena.geometry.envelope.buffer(REACH * _side(mission), join_style="mitre")
-    rays = (shapely.LineString([frame.centroid, light.position]) for light in mission.lights if light.intensity)
+    rays = (shapely.LineString([frame.centroid, light.position]) for light in mission.lights_on)
     return [(ray.intersection(frame) if ray.length else ray).coords[-1] for ray in rays]
 
 

@@ -37,5 +37,5 @@ class Guarded:
 
     def _checked(self, controller: StateMachine) -> StateMachine:
         if not isinstance(controller, StateMachine) or not self._space.allows(controller):
-            raise InputError(f"your optimiser gave {controller}, which is not a machine in Chocolate's design space.")
+            raise InputError(f"your optimiser gave {controller}, which is not a machine in the search's design space.")
         return controller

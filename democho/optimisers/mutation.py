@@ -9,19 +9,20 @@ from democho.controller.extended import BRIGHTNESS, DISTANCE, MOMENT, TIME_IN_RU
 from democho.controller.tidy import live_states, tidy, with_exits, without_state
 from democho.optimisers.space import Space, legal, nudge
 
+AGAIN = 0.25  # the chance of one more mutation, as some changes gain only together
 # An operator returns None where it does not apply.
 Operator = Callable[[Random, Space, list[State]], StateMachine | None]
 
 
-def mutate(random: Random, space: Space, controller: StateMachine, again: float = 0.25) -> StateMachine:
-    """One mutation, and with probability `again` one more, and so on."""
+def mutate(random: Random, space: Space, controller: StateMachine) -> StateMachine:
+    """One mutation, and with probability AGAIN one more, and so on."""
     mix = _EXTENDED_MIX if TIME_IN_RUN in space.conditions else _MIX
     while True:
         (operator,) = random.choices(list(mix), list(mix.values()))
         mutant = operator(random, space, live_states(controller))
         if mutant is not None:
             controller = mutant
-            if random.random() >= again:
+            if random.random() >= AGAIN:
                 return controller
 
 
@@ -84,6 +85,7 @@ def _add_state(random: Random, space: Space, states: list[State]) -> StateMachin
     """A detour from a state, a stop on the way along a transition, a copy of a state, or a prologue."""
     states = _with_room(random, space, states)
     new, i = len(states), random.randrange(len(states))
+    # By `kind`: a prologue below 0.1, a detour below 0.55, and otherwise a stop on the way, which is a copy above 0.85.
     exits, kind = list(states[i].transitions), random.random()
     if kind < 0.1:
         return space.tidy([*states, space.state(random)._replace(transitions=(space.transition_to(random, 0),))], new)

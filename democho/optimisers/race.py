@@ -13,23 +13,24 @@ from democho.optimisers.mutation import cross, mutate
 from democho.optimisers.niches import Niche, niche_of, select_elites
 from democho.optimisers.tally import cautious_mean
 
-# These, and the paces below, were set by trial on the shipped missions.
+# These, and the schedules below, were set by trial on the shipped missions.
 FEWEST_ELITES, MOST_ELITES = 6, 40  # at the end of a search, and at its start
 RETEST = 1 / 24  # elites that are run again in a race, for each new candidate
 CANDIDATES_PER_TRIAL_OF_WIDTH = 0.5
 CONFIDENCE = 0.5  # standard errors by which a candidate must trail its rival to be dropped
 CROSSOVER = 0.1  # the share of offspring that have two parents
+WANDER = 0.2  # the chance that a mutant which was seen before is mutated further, so that a search cannot stall
 FINAL_SHARE = 0.06  # of the budget, to tell the last elites apart
 
 
-class Pace(NamedTuple):
+class Schedule(NamedTuple):
     steps: tuple[int, ...]  # new seeds at each step of a race, in multiples of the search's depth
-    fields: int  # the fewest first steps that the budget must pay for: a small one buys rounds rather than width
+    least_races: int  # first steps that the budget must cover, so that a small one has more races and smaller ones
     final: float  # the share of what is left that a step of the final takes
 
 
 # Where a batch takes as long for many seeds as for one, fewer batches matter more than fewer episodes.
-THRIFTY, DEEP = Pace((1, 2, 4), 40, 0.5), Pace((1, 4), 10, 1)
+FEW_SEEDS, MANY_SEEDS = Schedule((1, 2, 4), 40, 0.5), Schedule((1, 4), 10, 1)
 
 
 @dataclass(slots=True)
@@ -59,13 +60,15 @@ class IteratedRace(Stepped):
         super().__init__(self._search())
         self._space, self._left = search.space, search.budget
         self._budget, self._depth = search.budget, search.depth
-        self._pace = THRIFTY if search.depth == 1 else DEEP
-        self._steps = [search.depth * seeds for seeds in self._pace.steps]
+        self._schedule = FEW_SEEDS if search.depth == 1 else MANY_SEEDS
+        self._steps = [search.depth * seeds for seeds in self._schedule.steps]
         self._most_elites = min(MOST_ELITES, max(FEWEST_ELITES, search.budget // search.depth // 200))
         self._reserve = int(FINAL_SHARE * search.budget)
         self._random = Random(search.seed)
-        first_step = min(round(search.width * CANDIDATES_PER_TRIAL_OF_WIDTH), search.budget // self._pace.fields)
-        self._field = max(16, first_step // search.depth)
+        first_step = min(
+            round(search.width * CANDIDATES_PER_TRIAL_OF_WIDTH), search.budget // self._schedule.least_races
+        )
+        self._race_size = max(16, first_step // search.depth)
         self._elites = [Candidate(controller) for controller in search.elites]
         self._seen = set(search.elites)
         self._first = search.elites[0] if search.elites else search.space.sample(Random(search.seed))
@@ -78,15 +81,15 @@ class IteratedRace(Stepped):
     def _search(self) -> Batches:
         if self._elites:
             yield from self._run(self._elites, self._steps[-1])
-            self._elect([])
+            self._choose_elites([])
         else:
-            yield from self._race(self._sample(4 * self._field))
-        while self._left - self._reserve >= 2 * self._field * self._depth:
+            yield from self._race(self._sample(4 * self._race_size))
+        while self._left - self._reserve >= 2 * self._race_size * self._depth:
             yield from self._race(self._breed())
         del self._elites[FEWEST_ELITES:]
         while self._left >= len(self._elites) > 0:
             leaders = self._elites[: 3 if self._left < self._reserve / 2 else None]
-            trials = min(int(self._pace.final * self._left), 4 * self._field * self._depth)
+            trials = min(int(self._schedule.final * self._left), 4 * self._race_size * self._depth)
             yield from self._run(leaders, max(1, trials // len(leaders)))
             self._elites = self._ranked(self._elites)
 
@@ -94,15 +97,15 @@ class IteratedRace(Stepped):
         """Each step gives more seeds to those still in."""
         for seeds in self._steps:
             # Elites run too, or the luck that made them elites would never wear off.
-            yield from self._run(alive + self._doubtful() if seeds == self._steps[-1] else alive, seeds)
+            yield from self._run(alive + self._least_tested() if seeds == self._steps[-1] else alive, seeds)
             if seeds != self._steps[-1]:
                 alive = self._survivors([candidate for candidate in alive if candidate.runs])
-        self._elect(alive)
+        self._choose_elites(alive)
 
-    def _doubtful(self) -> list[Candidate]:
+    def _least_tested(self) -> list[Candidate]:
         """The elites with the fewest runs for their rank."""
         ranks = sorted(range(len(self._elites)), key=lambda k: self._elites[k].runs * (k + 2))
-        return [self._elites[k] for k in ranks[: max(1, round(self._field * RETEST))]]
+        return [self._elites[k] for k in ranks[: max(1, round(self._race_size * RETEST))]]
 
     def _survivors(self, alive: list[Candidate]) -> list[Candidate]:
         """Those that a one-sided test does not put below the elite that they would replace; a third at most."""
@@ -120,7 +123,7 @@ class IteratedRace(Stepped):
 
         return sorted((r for r in alive if lead(r) >= 0), key=lead, reverse=True)[: max(2, len(alive) // 3)]
 
-    def _elect(self, challengers: list[Candidate]) -> None:
+    def _choose_elites(self, challengers: list[Candidate]) -> None:
         """Many count at first, to explore, and few by the end."""
         count = round(FEWEST_ELITES * (self._most_elites / FEWEST_ELITES) ** (self._left / self._budget))
         self._elites = select_elites(self._ranked(self._elites + challengers), count, attrgetter("niche"))
@@ -152,7 +155,7 @@ class IteratedRace(Stepped):
 
     def _breed(self) -> list[Candidate]:
         ranks = [1 / (rank + 3) for rank in range(len(self._elites))]
-        parents = self._random.choices(self._elites, ranks, k=self._field)
+        parents = self._random.choices(self._elites, ranks, k=self._race_size)
         return self._unseen([self._offspring(parent.controller) for parent in parents])
 
     def _offspring(self, controller: StateMachine) -> StateMachine:
@@ -161,7 +164,7 @@ class IteratedRace(Stepped):
             if controller not in self._seen:
                 return controller
         while (mutant := mutate(self._random, self._space, controller)) in self._seen:
-            controller = mutant if self._random.random() < 0.2 else controller
+            controller = mutant if self._random.random() < WANDER else controller
         return mutant
 
     def _unseen(self, controllers: list[StateMachine]) -> list[Candidate]:

@@ -40,7 +40,7 @@ class Space:
 
     behaviours: tuple[Behaviour, ...] = CHOCOLATE.behaviours
     conditions: tuple[Condition, ...] = CHOCOLATE.conditions
-    most_states: int = 4
+    most_states: int = CHOCOLATE.most_states
     most_transitions: int = 4  # from one state
     seconds: float = limits.SECONDS  # no time in a machine is longer
 
@@ -58,7 +58,7 @@ class Space:
             condition for colour, condition in chocolate.FLOOR_CONDITIONS.items() if colour not in telling
         }
         useless |= {edge for colour, edge in extended.EDGES.items() if colour not in colours}
-        if not any(light.intensity for light in mission.lights):
+        if not mission.lights_on:
             useless |= {chocolate.ANTI_PHOTOTAXIS, extended.CIRCLING, extended.BRIGHTER, extended.DARKER}
         return Space(
             tuple(behaviour for behaviour in modules.behaviours if behaviour not in useless),

@@ -33,13 +33,13 @@ class Tally:
         for sums, values in (self._runs, np.ones(1)), (self._totals, table), (self._squares, table**2):
             np.add.at(sums, rows, values)
 
-    def merits(self, controllers: Sequence[StateMachine], errors: float = 1) -> Scores:
+    def merits(self, controllers: Sequence[StateMachine]) -> Scores:
         """Cautious means, by the deviation pooled over these controllers: shape (controllers, objectives)."""
         rows = [self._rows[controller] for controller in controllers]
         runs, totals = self._runs[rows], self._totals[rows]
         scatter = np.maximum(self._squares[rows] - totals**2 / runs, 0).sum(0)
-        return cautious_mean(totals / runs, runs, np.sqrt(scatter / max((runs - 1).sum(), 1)), errors)
+        return cautious_mean(totals / runs, runs, np.sqrt(scatter / max((runs - 1).sum(), 1)))
 
-    def ranked(self, controllers: Sequence[StateMachine], errors: float = 1) -> list[StateMachine]:
+    def ranked(self, controllers: Sequence[StateMachine]) -> list[StateMachine]:
         """By the first objective, the best first."""
-        return [controllers[k] for k in np.argsort(-self.merits(controllers, errors)[:, 0], kind="stable")]
+        return [controllers[k] for k in np.argsort(-self.merits(controllers)[:, 0], kind="stable")]

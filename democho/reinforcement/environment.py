@@ -65,16 +65,16 @@ class Environments:
             self._reward = _given(self.mission, objective)
         else:
             self._reward = _learned(self._simulator, weights)
-        self._parts: list[_Part] = []
+        self._batches: list[_RewardedBatch] = []
 
     @property
     def done(self) -> bool:
-        return not self._parts or self._parts[0].agents.clock[0] >= self.mission.ticks
+        return not self._batches or self._batches[0].agents.clock[0] >= self.mission.ticks
 
     @property
     def positions(self) -> Array:
         """Shape (episodes, robots, 2), in metres. Robots do not observe this."""
-        return np.concatenate([part.positions for part in self._parts])
+        return np.concatenate([each.positions for each in self._batches])
 
     def reset(self, seeds: Sequence[int] | Array) -> Array:
         """Begin an episode for each seed. Robots stand still for the first tick, in which they sense."""
@@ -82,7 +82,7 @@ class Environments:
             raise InputError("give one seed or more: one for each episode.")
         size = self._simulator.capacity
         shares = (seeds[first : first + size] for first in range(0, len(seeds), size))
-        self._parts = [_Part(self._simulator, share, self._reward, self.by_wheels) for share in shares]
+        self._batches = [_RewardedBatch(self._simulator, share, self._reward, self.by_wheels) for share in shares]
         return self._observations()
 
     def step(self, actions: Array) -> tuple[Array, Array, bool]:
@@ -90,14 +90,14 @@ class Environments:
         if self.done:
             raise InputError("no episode is under way. Call reset first.")
         actions, size = self._checked(np.asarray(actions)), self._simulator.capacity
-        rewards = [part.step(actions[k * size :][:size], self.period) for k, part in enumerate(self._parts)]
+        rewards = [each.step(actions[k * size :][:size], self.period) for k, each in enumerate(self._batches)]
         return self._observations(), np.concatenate(rewards), self.done
 
     def _observations(self) -> Array:
-        return np.concatenate([readings(part.batch) for part in self._parts])
+        return np.concatenate([readings(each.batch) for each in self._batches])
 
     def _checked(self, actions: Array) -> Array:
-        shape = (sum(part.shape[0] for part in self._parts), self.mission.robots, *[2] * self.by_wheels)
+        shape = (sum(each.shape[0] for each in self._batches), self.mission.robots, *[2] * self.by_wheels)
         if actions.shape != shape:
             raise InputError(f"the actions have shape {actions.shape}, and should have {shape}.")
         if self.by_wheels and (actions.dtype.kind not in "iuf" or not np.isfinite(actions).all()):
@@ -169,7 +169,7 @@ def _weighted(objective: LearnedObjective, mission: Mission, weights: Sequence[L
     return objective.model_copy(update={"goals": tuple(goals)})
 
 
-class _Part:
+class _RewardedBatch:
     """One of the simulator's batches, and what its rewards are worked out from."""
 
     def __init__(self, simulator: Simulator, seeds: Sequence[int] | Array, reward: Reward | Scorer, by_wheels: bool):

@@ -94,7 +94,7 @@ def assign_rewards(tracker: RewardTracker, seen: Array) -> None:
             if lane == WIDTH or (lane and episode == episodes - 1 and first + turns.size >= robots):
                 _measure_costs(tracker.arena, tracker.goals, turns)
                 for waiting in range(lane):
-                    _pay(tracker, turns.episodes[waiting], turns.firsts[waiting], turns.costs[waiting])
+                    _reward_turn(tracker, turns.episodes[waiting], turns.firsts[waiting], turns.costs[waiting])
                 lane = 0
 
 
@@ -138,7 +138,7 @@ def _between(tables: GoalTables, start: Array, end: Array) -> GoalTables:
 
 
 @stage
-def _pay(tracker: RewardTracker, episode: int, first: int, cost: float) -> None:
+def _reward_turn(tracker: RewardTracker, episode: int, first: int, cost: float) -> None:
     steps, total = tracker.steps[episode, first : first + tracker.turns.size], 0.0
     for step in steps:
         total += step

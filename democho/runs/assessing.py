@@ -24,9 +24,9 @@ from democho.objective.sketch import Sketch, Stage
 from democho.objective.terms import LearnedObjective
 from democho.objective.transfer import with_implied_sketch
 from democho.optimisers import FIRST_FRESH_SEED
+from democho_sim.robot import TICK
 
 Source = str | Path
-START = 0.1  # seconds: the first tick
 OPENING = 4096  # bytes of a file, within which a controller shows that it is one
 
 
@@ -136,15 +136,15 @@ def _with_score_of(
 
 def _starts(mission: Mission, files: list[Source], rotation: float | None) -> dict[bytes, Points]:
     """Where whole tracks begin, by the positions that they have at each demonstrated time."""
-    first = Demonstration(points=((0, 0),), time=START)
+    first = Demonstration(points=((0, 0),), time=TICK)
     found: dict[bytes, Points] = {}
     start, time = None, 0.0
     with suppress(InputError, ValueError):  # the verdict stands without this evidence
         from_start = mission.replace(demonstrations=(first, *mission.demonstrations))
         for frame in Tracks(files, from_start, rotation=rotation).runs:
             now = frame.time or mission.seconds
-            if now <= time or now == START:  # the next run
-                start = frame.positions if now == START else None
+            if now <= time or now == TICK:  # the next run
+                start = frame.positions if now == TICK else None
             elif start is not None:
                 found[frame.positions.tobytes()] = start
             time = now

@@ -27,7 +27,7 @@ from democho.runs.plan import Plan, versions
 from democho.runs.result import Cues, OtherMission, Result
 from democho.simulation import Episodes, Replay, Simulator
 
-REPLAY_FRAMES = 240
+REPLAY_FRAMES = 240  # two a second in the usual mission, which keeps the report small
 PROGRESS_INTERVAL = 0.2  # seconds
 
 

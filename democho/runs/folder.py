@@ -140,11 +140,7 @@ class Run:
 
     def designed_controller(self, result: Result) -> Controller:
         """The one that the result is about, although controller.fsm may have been edited since."""
-        return (
-            Controller.parse(text)
-            if (text := result.controller or result.extended_controller)
-            else load_controller(self.folder)
-        )
+        return result.machine or load_controller(self.folder)
 
     def fresh_runs(self) -> tuple[Points, Replay]:
         """What the report shows: positions of shape (runs, stages, robots, 2), and the first run in full."""

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from democho.assessment.records import Assessment, Verdict
+from democho.controller import StateMachine
 from democho.core.files import slug
 from democho.core.record import Record
 from democho.methods.fronts.records import Front
@@ -50,3 +51,9 @@ class Result(Record):
     stopped_early: bool
     settings: Settings
     versions: dict[str, str]
+
+    @property
+    def machine(self) -> StateMachine | None:
+        """The state machine that it is about. A learned policy is only in its own file."""
+        text = self.controller or self.extended_controller
+        return StateMachine.parse(text) if text else None

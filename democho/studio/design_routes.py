@@ -14,32 +14,32 @@ from democho.runs.report.page import figures, templates
 from democho.runs.writing import MISSION, REPORT
 from democho.studio.designs import Busy, DesignJob
 from democho.studio.drawing_routes import thumbnail
-from democho.studio.drawings import Drawing
+from democho.studio.drawings import DrawingFile
 from democho.studio.endpoints import Studio, download, route
 from democho.studio.history import Origin
-from democho.studio.planning import Wish, worded
+from democho.studio.planning import AnsweredDrawing, worded
 from democho.studio.playback import one_run, playback
 from democho.studio.workspace import Missing
 
 DOWNLOADS = (REPORT, MISSION, CONTROLLER, OBJECTIVE)
 
 
-class DesignRequest(Wish):
+class DesignRequest(AnsweredDrawing):
     drawing: str
     cues: bool | None = None  # the user's answer, once they have been asked
 
 
-def objective(studio: Studio, body: Wish) -> dict[str, Any]:
+def objective(studio: Studio, body: AnsweredDrawing) -> dict[str, Any]:
     return studio.planner.objective(body)
 
 
-def preview(studio: Studio, body: Wish) -> dict[str, Any]:
+def preview(studio: Studio, body: AnsweredDrawing) -> dict[str, Any]:
     found = studio.planner.preview(body)
     facts = {"controller": str(found.controller), "cued": found.cued, "last": found.last}
     return facts | {"mission": found.simulator.mission, "replay": one_run(found.simulator, found.controller)}
 
 
-def cues(studio: Studio, body: Wish) -> dict[str, Any]:
+def cues(studio: Studio, body: AnsweredDrawing) -> dict[str, Any]:
     """It takes some seconds, the first time."""
     if not (offer := studio.planner.offer(body)):
         raise InputError("the robots can sense all of this drawing, so it needs no cues.")
@@ -152,7 +152,7 @@ def restore(studio: Studio, id: str) -> None:
     studio.history.restore(id)
 
 
-def as_drawing(studio: Studio, id: str) -> Drawing:
+def as_drawing(studio: Studio, id: str) -> DrawingFile:
     return studio.drawings.start(studio.history.open(id).mission)
 
 

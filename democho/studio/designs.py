@@ -13,7 +13,7 @@ from democho.runs.plan import Plan
 from democho.studio.history import History, Origin
 from democho.studio.planning import Options
 
-MOST_AT_ONCE = 2
+MOST_AT_ONCE = 2  # each uses every core, so more would only slow them all
 
 
 class Busy(InputError):

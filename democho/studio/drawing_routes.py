@@ -1,6 +1,5 @@
 """What the gallery and the editor ask for."""
 
-import io
 from typing import Any
 
 from pydantic import Base64Bytes, Field
@@ -15,7 +14,7 @@ from democho.inputs.mission_file import write_mission
 from democho.mission import Area, FloorImage, Mission, Stroke
 from democho.mission.shapes import Point
 from democho.studio import painting, uploads
-from democho.studio.drawings import FOLDER, Answers, Drawing
+from democho.studio.drawings import FOLDER, Answers, DrawingFile
 from democho.studio.endpoints import AboutMission, Studio, download, route
 from democho.studio.review import review
 from democho.studio.workspace import TRASH
@@ -56,11 +55,11 @@ def examples(studio: Studio) -> list[dict[str, Any]]:
     return [{"id": name, "mission": thumbnail(load_mission(name))} for name in shipped_missions()]
 
 
-def from_example(studio: Studio, name: str) -> Drawing:
+def from_example(studio: Studio, name: str) -> DrawingFile:
     return studio.drawings.start(load_mission(shipped.mission_path(name)))
 
 
-def from_mission(studio: Studio, body: AboutMission) -> Drawing:
+def from_mission(studio: Studio, body: AboutMission) -> DrawingFile:
     return studio.drawings.start(body.mission)
 
 
@@ -83,12 +82,12 @@ def thumbnail(mission: Mission) -> Mission:
     return mission.model_copy(update={"demonstrations": (last,) if last else ()})
 
 
-def open_drawing(studio: Studio, id: str) -> Drawing:
+def open_drawing(studio: Studio, id: str) -> DrawingFile:
     return studio.drawings.open(id)
 
 
 def save(studio: Studio, id: str, body: Save) -> dict[str, str | None]:
-    saved = studio.drawings.save(Drawing(id, body.revision, body.mission))
+    saved = studio.drawings.save(DrawingFile(id, body.revision, body.mission))
     return {"id": saved.id, "revision": saved.revision}
 
 
@@ -124,11 +123,9 @@ def mission_file(studio: Studio, id: str) -> Response:
 
 
 def template(studio: Studio, id: str) -> Response:
-    from democho.figures.template import draw_template
+    from democho.figures.template import template_png
 
-    stream = io.BytesIO()
-    draw_template(studio.drawings.open(id).mission).convert("RGB").save(stream, "PNG")
-    return download(f"{id}-template.png", stream.getvalue())
+    return download(f"{id}-template.png", template_png(studio.drawings.open(id).mission))
 
 
 def check(studio: Studio, body: AboutMission) -> dict[str, Any]:

@@ -26,7 +26,7 @@ FOLDER = "missions"
 
 
 @dataclass(frozen=True)
-class Drawing:
+class DrawingFile:
     id: str
     revision: str | None  # of the file; None until there is one
     mission: Mission
@@ -48,15 +48,15 @@ class Drawings:
     def ids(self, folder: str = FOLDER) -> list[str]:
         return [path.stem for path in self._workspace.newest_first(folder, "*.toml")]
 
-    def start(self, mission: Mission) -> Drawing:
+    def start(self, mission: Mission) -> DrawingFile:
         """It gets a file only when it is first saved, so looking at an example leaves nothing behind."""
-        return Drawing(self._workspace.free_name(FOLDER, mission.name, ".toml"), None, mission)
+        return DrawingFile(self._workspace.free_name(FOLDER, mission.name, ".toml"), None, mission)
 
-    def open(self, id: str, folder: str = FOLDER) -> Drawing:
+    def open(self, id: str, folder: str = FOLDER) -> DrawingFile:
         file = contained_file(self._workspace.find(folder, f"{id}.toml"))
-        return Drawing(id, _revision(file.data), read_unfinished(file))
+        return DrawingFile(id, _revision(file.data), read_unfinished(file))
 
-    def save(self, drawing: Drawing) -> Drawing:
+    def save(self, drawing: DrawingFile) -> DrawingFile:
         """If the file has changed since the drawing's revision, it stays, and the drawing is saved under a new id."""
         with self._workspace.lock:
             id, path = drawing.id, self._workspace.path(FOLDER, f"{drawing.id}.toml")
@@ -68,9 +68,9 @@ class Drawings:
                 id = self._workspace.free_name(FOLDER, id, ".toml")
                 self._copy_answers(drawing.id, id)
             write_file(self._workspace.path(FOLDER, f"{id}.toml"), content)
-        return Drawing(id, _revision(content), drawing.mission)
+        return DrawingFile(id, _revision(content), drawing.mission)
 
-    def duplicate(self, id: str) -> Drawing:
+    def duplicate(self, id: str) -> DrawingFile:
         mission = self.open(id).mission
         copy = self.save(self.start(mission.model_copy(update={"name": f"{mission.name[:195]} copy"})))
         self._copy_answers(id, copy.id)

@@ -36,7 +36,7 @@ class Options:
     modules: str = "extended"
 
 
-class Wish(Record):
+class AnsweredDrawing(Record):
     """A drawing and its answers, as the page has them now."""
 
     mission: Mission
@@ -49,7 +49,7 @@ class Wish(Record):
 
 @dataclass
 class Searches:
-    """What has been searched for one wish."""
+    """What has been searched for one drawing."""
 
     steps: Iterator[Preview] | None = None
     preview: Preview | None = None
@@ -63,16 +63,16 @@ class Planner:
         self._previewing, self._offering = threading.Lock(), threading.Lock()
         self._last: tuple[StateMachine, ...] = ()  # the latest preview's machine, which an edit seldom makes useless
 
-    def plan(self, wish: Wish) -> Plan:
+    def plan(self, drawing: AnsweredDrawing) -> Plan:
         """For the arena as it was drawn. It goes on from the preview, unless that needed cues."""
-        shown = self._searches(wish.key).preview
-        return self._plan(wish, shown.controller if shown and not shown.cued else None)
+        shown = self._searches(drawing.key).preview
+        return self._plan(drawing, shown.controller if shown and not shown.cued else None)
 
-    def _plan(self, wish: Wish, start: StateMachine | None = None) -> Plan:
-        options, answers = self.options, wish.answers
-        if not wish.mission.followed:
+    def _plan(self, drawing: AnsweredDrawing, start: StateMachine | None = None) -> Plan:
+        options, answers = self.options, drawing.answers
+        if not drawing.mission.followed:
             raise InputError("there is no sketch yet. Paint where the robots should end up.")
-        mission = parse_mission(write_mission(wish.mission), "The drawing", None)
+        mission = parse_mission(write_mission(drawing.mission), "The drawing", None)
         return make_plan(
             [mission.replace(noise=options.noise or mission.noise)],
             start=start,
@@ -82,30 +82,30 @@ class Planner:
             emphasis=answers.emphasis or None,
         )
 
-    def objective(self, wish: Wish) -> dict[str, Any]:
+    def objective(self, drawing: AnsweredDrawing) -> dict[str, Any]:
         """The `goals` in words. If the emphasis leaves nothing to aim for, they come without it, with a `problem`."""
-        objective = read_objective([Sketch(self._plan(Wish(mission=wish.mission)).mission)])
+        objective = read_objective([Sketch(self._plan(AnsweredDrawing(mission=drawing.mission)).mission)])
         try:
-            return {"goals": worded(objective.emphasised(wish.answers.emphasis)), "problem": None}
+            return {"goals": worded(objective.emphasised(drawing.answers.emphasis)), "problem": None}
         except InputError:
             return {"goals": worded(objective), "problem": "All the terms of a step are off. Switch one on again."}
 
-    def offer(self, wish: Wish) -> CueOffer | None:
+    def offer(self, drawing: AnsweredDrawing) -> CueOffer | None:
         """The search runs once, so the design gets the very cues that the user was shown."""
         with self._offering:
-            found = self._searches(wish.key)
+            found = self._searches(drawing.key)
             if not found.offers:
                 known = [found.preview.controller] if found.preview else []
-                floor = not wish.answers.floor_fixed
-                found.offers = [offer_cues(self._plan(wish), self.options.threads, floor=floor, also=known)]
+                floor = not drawing.answers.floor_fixed
+                found.offers = [offer_cues(self._plan(drawing), self.options.threads, floor=floor, also=known)]
             return found.offers[0]
 
-    def preview(self, wish: Wish) -> Preview:
+    def preview(self, drawing: AnsweredDrawing) -> Preview:
         """Each call searches one step further. So the search ends as soon as the page stops asking."""
         with self._previewing:
-            found = self._searches(wish.key)
+            found = self._searches(drawing.key)
             if not (found.steps and found.preview):
-                plan, floor = self._plan(wish), not wish.answers.floor_fixed
+                plan, floor = self._plan(drawing), not drawing.answers.floor_fixed
                 found.steps = previews(plan.mission, plan.settings, self._last, self.options.threads, floor=floor)
                 found.preview = next(found.steps)
             else:

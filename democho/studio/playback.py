@@ -5,13 +5,12 @@ from typing import Any
 from democho.controller import Controller
 from democho.figures.diagram import diagram
 from democho.mission import Mission
-from democho.mission.view import light_spots
 from democho.runs.report.scene import MOST_FRAMES, pack_replay
 from democho.simulation import Simulator
 
 
 def playback(mission: Mission, controller: Controller) -> dict[str, Any]:
-    shown = diagram(controller, dark=not light_spots(mission))
+    shown = diagram(controller, dark=not mission.lights_on)
     return {"replay": one_run(Simulator(mission), controller), "diagram": shown}
 
 

@@ -8,7 +8,7 @@ from design_samples import EXPLORE, STOP_ON_WHITE, disc, drawn, patch, small, sw
 from typer.testing import CliRunner
 
 from democho import Controller, InputError, Mission, load_mission
-from democho.assessment import Judge, assess_positions
+from democho.assessment import Judge
 from democho.assessment.tracked import assess_runs
 from democho.cli import app
 from democho.inputs.mission_file import write_mission
@@ -29,8 +29,13 @@ def tracked(mission, *runs):
     return assess_runs(Judge(mission), drawn(Mission(), *runs).demonstrations)
 
 
+def match_of(mission, positions):
+    judge = Judge(mission)
+    return judge.match(judge.stage_at(None), positions)
+
+
 def verdict(mission, run):
-    return assess_positions(mission, np.array([run])).verdict
+    return match_of(mission, np.array([run])).verdict
 
 
 def circle(count, radius, x=0, y=0):
@@ -61,7 +66,7 @@ def test_the_distance_is_how_far_the_robots_are_from_their_places():
     mission = load_mission("aac")
     mission = mission.replace(demonstrations=mission.demonstrations[:1])
     places = mission.demonstrations[0].positions[::-1]
-    matches = [assess_positions(mission, places[None] + np.array([0, shift])) for shift in (0, 0.3, 0.6)]
+    matches = [match_of(mission, places[None] + np.array([0, shift])) for shift in (0, 0.3, 0.6)]
     assert [match.distance_cm for match in matches] == [0, 30, 60]
     assert [match.verdict for match in matches] == ["matched", "partly matched", "not matched"]
 
@@ -69,7 +74,7 @@ def test_the_distance_is_how_far_the_robots_are_from_their_places():
 def test_one_demonstration_predicts_how_much_redrawings_differ():
     mission = Mission()
     first, *others = (swarm(mission, disc(0.3, 0, 0.5), seed=seed) for seed in range(9))
-    match = assess_positions(drawn(mission, first), np.array(others))
+    match = match_of(drawn(mission, first), np.array(others))
     assert match.redraw_cm == pytest.approx(match.distance_cm, rel=0.6)
     assert match.verdict == "matched"
 

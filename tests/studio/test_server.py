@@ -23,7 +23,7 @@ from democho.simulation import Simulator
 from democho.studio import guard
 from democho.studio.designs import MOST_AT_ONCE
 from democho.studio.history import Origin
-from democho.studio.planning import Wish
+from democho.studio.planning import AnsweredDrawing
 from democho.studio.secret import opener, secret_for
 
 BLANK = Mission().model_dump(mode="json")
@@ -138,7 +138,7 @@ def test_a_preview_improves_for_a_while_and_the_design_goes_on_from_it(client):
     stage, simulator = Sketch(mission).stages[0], Simulator(mission, threads=1)
     found, chance = (stage.distance(simulator.run([c] * 16, range(16)).positions).mean() for c in (best, RANDOM_WALK))
     assert found < 0.7 * chance
-    settings = client.app.state.studio.planner.plan(Wish.model_validate(wish)).settings
+    settings = client.app.state.studio.planner.plan(AnsweredDrawing.model_validate(wish)).settings
     assert (settings.start, settings.modules, shown[-1]["cued"]) == (str(best), "extended", False)
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from democho.objective.features.interface import LandmarkWeights
 
-MOST_BARS = 40
-MOST_LANDMARKS = 24
+MOST_BARS = 40  # in one chart; a larger swarm's ranks are averaged in groups
+MOST_LANDMARKS = 24  # charts in a report
 SLIGHT = 0.1  # of the strongest landmark
 ONE_SIDED = 0.5  # of a landmark's weight, net
 

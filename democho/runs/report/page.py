@@ -21,7 +21,6 @@ from democho.methods.fronts.records import Front
 from democho.mission import Mission
 from democho.mission.noise import pseudo_reality
 from democho.mission.replay import Replay
-from democho.mission.view import light_spots
 from democho.objective.wording import word_objective
 from democho.runs.report.charts import line_chart, weight_charts
 from democho.runs.report.scene import Runs, scene
@@ -60,7 +59,7 @@ def figures(
     mission: Mission, result: Result, positions: NDArray[Any], replay: Replay, controller: Controller | None = None
 ) -> dict[str, Any]:
     """All that the macros in sections.html need for a design."""
-    controller = controller or Controller.parse(result.controller or result.extended_controller or "")
+    controller = controller or result.machine
     return _assessed(Judge(mission), result.assessment, list(positions.swapaxes(0, 1)), controller, replay) | {
         "result": result,
         "description": result.description,
@@ -82,7 +81,7 @@ def _assessed(
         "assessment": assessment,
         "result": None,
         "scene": scene(judge, times, runs, replay),
-        "diagram": controller and Markup(diagram(controller, dark=not light_spots(mission))),
+        "diagram": controller and Markup(diagram(controller, dark=not mission.lights_on)),
         "fsm_config": controller and controller.fsm_config,
         "runs_on": controller and controller.runs_on,
         "pseudo_reality": [
