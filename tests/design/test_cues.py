@@ -113,6 +113,13 @@ def test_seats_along_a_wall_can_have_a_rail_that_comes_back_through_the_room():
     assert shapely.maximum_inscribed_circle(shapely.Polygon(hole)).length > 0.1
 
 
+def test_cues_lead_a_swarm_to_one_place_and_then_to_another():
+    bare = small(robots=5, seconds=100)
+    stages = [{"points": circle(5, 0.1, -0.4).tolist(), "time": 40}, {"points": circle(5, 0.1, 0.4).tolist()}]
+    advice = advise(bare.replace(demonstrations=stages), EXTENDED)
+    assert all(stage.distance_cm < stage.random_walk_cm / 2 for stage in assess(advice.mission, advice.machine).stages)
+
+
 def test_a_floor_that_cannot_change_gets_lamps_alone():
     mission = marked(circle(8, 0.35), seconds=60)
     advice = advise(mission, EXTENDED, floor=False)

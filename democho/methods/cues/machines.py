@@ -25,6 +25,7 @@ from democho.mission.shapes import Colour
 States = list[State]
 SURELY = (1.0,)
 ONTO_A_SEAT, INTO_A_PATCH = 0.3, 1.5  # seconds; the floor is sensed 3 cm ahead of the robot's centre
+ONTO_A_BAND = (0.4, 0.6, 0.9)  # seconds, for a robot that comes straight or aslant
 PERSEVERANCE, TURN = 25.0, 0.7  # seconds of following one edge, and of turning away from it
 TO_THE_LAMP = 18.0  # seconds: 2 m at top speed, and a little more
 ELBOW_ROOM, LISTENING = (12, 18), 2.0  # centimetres; and seconds, as most messages are lost
@@ -40,7 +41,7 @@ def machines_for(layout: Layout, times: Sequence[float]) -> list[StateMachine]:
     for colour in [layout.colour] if layout.colour else OTHER:
         if not layout.rail:
             colours = [own for own, _ in zip(cycle([colour, OTHER[colour]]), times)]
-            alike = zip(*map(_settlers, colours), strict=True)
+            alike = zip(*map(_settlers if len(times) == 1 else _visitors, colours), strict=True)
             ways = product((PHOTOTAXIS, ANTI_PHOTOTAXIS, None), repeat=2)
             lit = (list(map(_by_the_light, colours, cycle(each))) for each in ways)
             found += [_in_turn(stages, times) for stages in (*alike, *lit)]
@@ -81,6 +82,16 @@ def _settlers(colour: Colour) -> Iterator[States]:
         listen = Transition(2, NEAR_NEIGHBOUR, (room,)), Transition(3, TIME_IN_STATE, (LISTENING,))
         move_on = follow._replace(transitions=(Transition(0, NO_NEAR_NEIGHBOUR, (room,)),))
         yield [follow, State(STOP, (), listen), move_on, State(STOP)]
+
+
+def _visitors(colour: Colour) -> Iterator[States]:
+    """Each drives on to floor of the colour before it stops.
+
+    An objective counts a robot by its centre. It would rate a sequence of stops at the edge below one stop for good.
+    """
+    for seek, seconds in product((State(EDGES[colour]), State(EXPLORATION, (5,))), ONTO_A_BAND):
+        onto = State(PUSHING, (), (Transition(2, TIME_IN_STATE, (seconds,)), Transition(0, GREY_FLOOR, SURELY)))
+        yield [seek._replace(transitions=(_on(colour, 1),)), onto, State(STOP)]
 
 
 def _by_the_light(colour: Colour, way: Behaviour | None) -> States:
