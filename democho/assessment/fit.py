@@ -16,7 +16,7 @@ from democho.assessment.stretches import LEAST_SHARE, Stretches
 from democho.core.geometry import Points
 from democho.objective.sketch import Alternative, Part, Stage
 from democho.objective.sketch.placing import Pose
-from democho.objective.sketch.points import ROOMY
+from democho.objective.sketch.points import SNUG
 from democho_sim import ROBOT_RADIUS
 
 ON_THE_SHAPE = 0.8  # of the swarm, in a hit
@@ -153,7 +153,7 @@ def _tolerance(part: Part) -> float:
     if part.colour and not part.is_line:
         beside = ROBOT_RADIUS  # some of the robot is on the patch
     # A part too small for its robots is widened until it holds them.
-    lack, edge = max(part.robots * (0.9 * ROOMY) ** 2 - part.region.area, 0), part.region.length
+    lack, edge = max(part.robots * SNUG**2 - part.region.area, 0), part.region.length
     return max(beside, (math.sqrt(edge**2 + 4 * math.pi * lack) - edge) / (2 * math.pi))
 
 

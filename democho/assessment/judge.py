@@ -11,7 +11,7 @@ from democho.assessment.fit import Fit, PassMarks
 from democho.assessment.reasons import Run, reason_for
 from democho.assessment.records import Assessment, Match, Variation
 from democho.assessment.verdict import judge_runs, summarise, worst
-from democho.controller import Controller
+from democho.controller import CHOCOLATE, Controller, ModuleSet, StateMachine
 from democho.core.errors import InputError
 from democho.core.geometry import Points
 from democho.hooks import NO_HOOKS, Hooks
@@ -92,7 +92,10 @@ class Judge:
     def assess(self, controller: Controller, episodes: Episodes) -> Assessment:
         """`episodes` are the controller's fresh runs."""
         positions = {stage: episodes.snapshots[:, k] for k, stage in enumerate(self.sketch.stages)}
-        found = self.verdict(positions, lambda stage: self._earlier(controller, stage, min(len(episodes), LEAST_RUNS)))
+        modules = controller.module_set if isinstance(controller, StateMachine) else CHOCOLATE
+        found = self.verdict(
+            positions, lambda stage: self._earlier(controller, stage, min(len(episodes), LEAST_RUNS)), modules
+        )
         return found.model_copy(
             update={"objective": self.objective(episodes), "variations": tuple(self._variations(controller))}
         )
@@ -103,7 +106,12 @@ class Judge:
         seeds = range(FIRST_FRESH_SEED, FIRST_FRESH_SEED + runs)
         return self.simulator.run([controller] * runs, seeds, times=(ticks / TICKS_PER_SECOND).tolist()).snapshots
 
-    def verdict(self, runs: Mapping[Stage, Points | Sequence[Points]], earlier: Earlier = lambda _: ()) -> Assessment:
+    def verdict(
+        self,
+        runs: Mapping[Stage, Points | Sequence[Points]],
+        earlier: Earlier = lambda _: (),
+        modules: ModuleSet = CHOCOLATE,
+    ) -> Assessment:
         """All that positions alone tell. `earlier` gives where the robots of a stage's first runs were before."""
         fits = {stage: self.fits(stage, positions) for stage, positions in runs.items()}
         matches = tuple(judge_runs(self._pass_marks[stage], runs[stage], fits[stage]) for stage in runs)
@@ -111,7 +119,7 @@ class Judge:
         if weakest and weakest.verdict != "matched":
             stage = list(runs)[matches.index(weakest)]
             reason = reason_for(
-                self.sketch, stage, [*starmap(Run, zip_longest(runs[stage], fits[stage], earlier(stage)))]
+                self.sketch, stage, [*starmap(Run, zip_longest(runs[stage], fits[stage], earlier(stage)))], modules
             )
         told = matches if len(matches) <= MOST_TOLD else [worst(matches)]
         timed = self.sketch.times != [self.mission.seconds]

@@ -1,14 +1,12 @@
 """What the methods that learn an objective share: they measure, score and refit in the same way."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from democho.methods.evaluator import Evaluator, Measurements, Metric
 from democho.methods.method import Method
 from democho.methods.records import Settings
 from democho.objective.landmarks import Landmarks
-from democho.objective.learning import Apprentice, Fit
+from democho.objective.learning import Apprentice, WeightFit
 from democho.objective.scoring import Gaps, Table
 from democho.objective.terms import Goal, LearnedObjective
 from democho.optimisers import Trial
@@ -62,7 +60,7 @@ class Apprenticeship(Method):
             self._adopt(fit, best)
         return changed
 
-    def _adopt(self, fit: Fit, latest: Measurements) -> None:
+    def _adopt(self, fit: WeightFit, latest: Measurements) -> None:
         self.objective = fit.objective
         self.note(fit.margin, float(np.linalg.norm(latest.mean(0))))
 

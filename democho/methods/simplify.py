@@ -17,6 +17,8 @@ MOST_SEEDS = 256
 NEGLIGIBLE = 0.12  # of the spread between runs
 USUAL_SIZE = 8  # states and transitions of a machine that Chocolate's search ends with
 SEEDS_OF_A_PART = 3  # times a full set of seeds, which the budget holds for each state and transition
+BASELINE, RECHECK = 3, 2  # sets of seeds for the first machine, and for each of the last two candidates
+HOPELESS = 1.5  # standard errors under the bar, at which a candidate gets no more seeds
 FEW_STATES = 4  # with more, trying every state as every other's heir, one removal at a time, costs too much
 
 
@@ -55,13 +57,15 @@ def simplify(controller: StateMachine, budget: int, evaluate: Evaluate, depth: i
     if seeds < SCREENING or not simpler(controller):
         return controller
     # Every step is held against the first controller, so that small losses cannot add up.
-    original = evaluate([controller], 3 * seeds)
+    original = evaluate([controller], BASELINE * seeds)
     bar = original.mean() - NEGLIGIBLE * original.std()
-    comparison = _Comparison(evaluate, budget - 7 * seeds, seeds, min(SCREENING * depth, seeds), bar, original.std())
+    comparison = _Comparison(
+        evaluate, budget - (BASELINE + 2 * RECHECK) * seeds, seeds, min(SCREENING * depth, seeds), bar, original.std()
+    )
     steps = list(_steps(controller, comparison))
     # The best of several candidates was also the luckiest, so it has to pass again.
     for candidate in steps[:-3:-1]:
-        if evaluate([candidate], 2 * seeds).mean() >= bar:
+        if evaluate([candidate], RECHECK * seeds).mean() >= bar:
             return candidate
     return controller
 
@@ -110,7 +114,7 @@ class _Comparison:
     def _race(self, alive: list[StateMachine], scores: NDArray[np.floating]) -> StateMachine | None:
         while True:
             means, runs = scores.mean(1), scores.shape[1]
-            hopeless = self.bar - 1.5 * self.deviation / runs**0.5
+            hopeless = self.bar - HOPELESS * self.deviation / runs**0.5
             kept = [k for k in np.argsort(-means, kind="stable") if means[k] >= hopeless][: max(2, self.seeds // runs)]
             alive, scores, step = [alive[k] for k in kept], scores[kept], min(runs, self.seeds - runs)
             if not alive or self.budget < len(alive) * step:

@@ -34,7 +34,7 @@ class Landmarks:
             for floor, shade in SHADE.items()
             if (self.colours == shade).any()
         }
-        if lights := [light.position for light in self.mission.lights if light.intensity]:
+        if lights := [light.position for light in self.mission.lights_on]:
             way = cdist(self.grid.points, lights).min(1)
             found[LIGHT] = way - way.min()  # from the brightest spot, so that it means the same in another arena
         return found | {WALLS: self.grid.clearance} | self._own

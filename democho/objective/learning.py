@@ -25,7 +25,7 @@ class Examples(NamedTuple):
     avoided: Table
 
 
-class Fit(NamedTuple):
+class WeightFit(NamedTuple):
     objective: LearnedObjective
     margin: float  # by which the demonstrations' mean score beats that of the latest episodes
 
@@ -40,7 +40,7 @@ class Apprentice:
             for number, examples in _examples(sketch, own).items():
                 self._examples.setdefault(number, []).append(examples)
 
-    def fit(self, samples: Sequence[Sequence[Table]]) -> Fit:
+    def fit(self, samples: Sequence[Sequence[Table]]) -> WeightFit:
         """Each sample of episodes, such as those of random machines or of a search, has rows for each mission.
 
         The samples weigh the same, whatever their size. The last is the latest.
@@ -52,7 +52,7 @@ class Apprentice:
             weights = _separate(wanted, [*done, avoided] if len(avoided) else done, goals[number])
             goals[number] = _weighted(goals[number], weights)
             margins.append(float((done[-1].mean(0) - wanted.mean(0)) @ weights))
-        return Fit(self._objective.model_copy(update={"goals": tuple(goals)}), float(np.mean(margins)))
+        return WeightFit(self._objective.model_copy(update={"goals": tuple(goals)}), float(np.mean(margins)))
 
     def _columns(self, goal: int, sample: Sequence[Table]) -> Table:
         pairs = zip(self._gaps, sample, strict=True)

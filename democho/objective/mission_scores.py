@@ -13,12 +13,11 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from democho.controller import Controller
 from democho.core.errors import InputError
 from democho.hooks import OwnObjective, name_of
 from democho.mission import Mission, Objective, Shape
 from democho.mission.space import open_floor
-from democho.simulation import Episodes, Simulator
+from democho.simulation import Episodes
 
 Swarms = NDArray[np.floating]  # (episodes, robots, 2)
 Chosen = NDArray[np.bool_]  # (episodes, robots)
@@ -48,13 +47,6 @@ class Scorer:
 
     def __call__(self, episodes: Episodes) -> NDArray[np.float64]:
         return np.asarray(self._measure(episodes.positions) if self._measure else episodes.robot_ticks, float)
-
-
-def score(
-    mission: Mission, simulator: Simulator, controllers: Sequence[Controller], seeds: Sequence[int]
-) -> NDArray[np.float64]:
-    scorer = Scorer(mission)
-    return scorer(simulator.run(controllers, seeds, region=scorer.timed_region))
 
 
 def _own_scores(own: OwnObjective, mission: Mission, swarms: Swarms) -> NDArray[np.floating]:

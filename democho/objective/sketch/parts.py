@@ -14,7 +14,7 @@ from democho.mission.paint import painted_parts
 from democho.mission.shapes import Colour
 from democho.objective.sketch.ground import Ground
 from democho.objective.sketch.marks import Group, groups_of
-from democho.objective.sketch.points import ROOMY, representatives
+from democho.objective.sketch.points import SNUG, representatives
 from democho_sim import ROBOT_RADIUS
 
 MOST_MARKS = 1500  # that a shape is made from
@@ -95,7 +95,7 @@ def _marked_part(group: Group, robots: float, ground: Ground) -> Part:
             if shapely.contains_xy(floor.buffer(-ROBOT_RADIUS), *group.marks.T).sum() == 0:  # the marks keep off it
                 region = region.difference(floor).union(shapely.multipoints(group.marks).buffer(ROBOT_RADIUS, 2))
     if robots > len(group.marks):
-        region = _grown(region, robots * (0.9 * ROOMY) ** 2, ground.floor)
+        region = _grown(region, robots * SNUG**2, ground.floor)
     pieces = shapely.get_parts(region.intersection(ground.floor))  # it does not reach through a wall
     kept = shapely.union_all(pieces[shapely.dwithin(pieces, shapely.multipoints(group.marks), 0.01)])
     return Part(kept if kept.area else region, robots, colour)

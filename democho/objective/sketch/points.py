@@ -9,6 +9,7 @@ from democho.objective.sketch.grid import FloorGrid
 from democho_sim import ROBOT_RADIUS
 
 ROOMY = 3 * ROBOT_RADIUS  # between robots that stand together without pressing
+SNUG = 0.9 * ROOMY  # the least that a crowd settles to
 
 
 def spacing(points: Points) -> Points:
@@ -44,7 +45,7 @@ def as_swarm(marks: Points, robots: int, grid: FloorGrid) -> Points:
     random = np.random.default_rng(0)
     swarm = representatives(marks, robots)
     for _ in range(300):
-        first, second = KDTree(swarm).query_pairs(0.9 * ROOMY, output_type="ndarray").T
+        first, second = KDTree(swarm).query_pairs(SNUG, output_type="ndarray").T
         if not len(first):
             break
         apart = swarm[first] - swarm[second] + random.normal(0, 1e-3, (len(first), 2))
