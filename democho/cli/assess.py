@@ -6,18 +6,20 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 from democho.cli.options import Demos, Device, Force, MissionArgument, Profile, Rotation, Threads
+from democho.core.errors import InputError
 
 
 def assess(
     mission: MissionArgument,
     subject: Annotated[
-        list[str],
+        list[str] | None,
         Argument(
-            metavar="CONTROLLER|POSITIONS...",
+            metavar="[CONTROLLER|POSITIONS...]",
             help="A controller's file, its fsm-config string, or a run folder. Or tables of last positions or whole "
-            "tracks, or pictures; a `run` column or a file each.",
+            "tracks, or pictures; a `run` column or a file each. A run folder as MISSION gives its own controller.",
+            show_default=False,
         ),
-    ],
+    ] = None,
     demos: Demos = None,
     rotation: Rotation = None,
     objective: Annotated[
@@ -37,6 +39,9 @@ def assess(
     from democho.objective.file import FILE_NAME
     from democho.runs import assessing
 
+    if not subject and not Path(mission).is_dir():
+        raise InputError(f"{mission} is not a run folder. Name one, or a mission and then a controller or positions.")
+    subject = subject or [mission]
     loaded = load_mission(mission, demos=demos, profile=profile, rotation=rotation)
     if not objective and not demos and Path(mission, FILE_NAME).is_file():
         objective = Path(mission)

@@ -21,6 +21,8 @@ def print_result(run: Run) -> None:
     if result.cues:
         _print_cues(result.cues)
     if unchanged := run.without_cues:
+        if not result.cues and (without := unchanged.result):  # a result of format 1 does not mention them
+            typer.echo(f"That is for an arena to which democho has added cues. Without them: {without.verdict}")
         typer.echo(f"Report without the cues: {unchanged.folder / REPORT}")
     if run.mission.objective and not run.settings.hooks:
         typer.echo(f"Objective ({run.mission.objective.kind}): {result.assessment.objective:g}")
@@ -39,8 +41,9 @@ def print_result(run: Run) -> None:
         )
     typer.echo(f"Report: {run.folder / REPORT}")
     controller = run.designed_controller(result)
-    robots = ", and robots/ for a lab" * (run.folder / "robots").is_dir()
-    typer.echo(f"Beside it are {controller.file_name}, argos/ for ARGoS{robots}.")
+    robots = (run.folder / "robots").is_dir()
+    exports = ", argos/ for ARGoS, and robots/ for a lab" if robots else " and argos/ for ARGoS"
+    typer.echo(f"Beside it are {controller.file_name}{exports}.")
     print_paragraphs(controller.runs_on)
 
 

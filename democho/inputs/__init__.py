@@ -18,7 +18,7 @@ from democho.controller.policy import Policy, parse_policy
 from democho.core.errors import InputError, located
 from democho.inputs import shipped
 from democho.inputs.demonstrations import ARGOS_SUFFIXES, MISSION_SUFFIXES, load_demonstrations, read_demonstrations
-from democho.inputs.input_file import InputFile
+from democho.inputs.input_file import InputFile, as_path
 from democho.inputs.mission_file import parse_mission
 from democho.inputs.profiles import load_profile, read_profile
 from democho.inputs.shipped import shipped_missions
@@ -90,7 +90,7 @@ def load_arena(source: str | Path) -> Mission:
 
 
 def _mission_path(source: str | Path) -> Path:
-    path = Path(source)
+    path = as_path(source, "A mission's name, file or run folder")
     if source in shipped_missions():
         if (path / "mission.toml").exists() and load_mission(path) != load_mission(shipped.mission_path(source)):
             raise InputError(
@@ -121,7 +121,7 @@ def read_mission(file: InputFile, *, with_demonstrations: bool = True) -> Missio
 
 def load_controller(source: str | Path) -> Controller:
     """From a file that holds an fsm-config string or a learned policy, or from a run folder."""
-    path = Path(source)
+    path = as_path(source, "A controller's file or run folder")
     return read_controller(InputFile.open(_in_run_folder(path, controller_file(path)) if path.is_dir() else path))
 
 

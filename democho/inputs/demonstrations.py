@@ -1,13 +1,13 @@
 """Demonstrations from any kind of file, or from a folder of files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from democho.core import limits
 from democho.core.errors import InputError, located
 from democho.inputs import images
-from democho.inputs.input_file import InputFile
+from democho.inputs.input_file import InputFile, as_path
 from democho.inputs.tables import ReadRows, read_table
 from democho.mission import Demonstration, Mission
 from democho.mission.checks import check_amount, check_demonstrations
@@ -28,9 +28,11 @@ def load_demonstrations(
 
     Pictures need the mission. `rotation` is how far they are turned, in degrees counter-clockwise.
     """
-    named = [paths] if isinstance(paths, str | Path) else paths
+    if not isinstance(mission, Mission | None):
+        raise InputError("Demonstrations are read against a Mission. Get one from `democho.load_mission`.")
+    named = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
     found: list[Demonstration] = []
-    for path in [file for name in named for file in _files(Path(name))]:
+    for path in [file for name in named for file in _files(as_path(name, "A file or folder of demonstrations"))]:
         found += read_demonstrations(InputFile.open(path), mission, rotation=rotation, read_rows=read_rows)
         with located(str(path)):
             check_amount(found)

@@ -1,6 +1,7 @@
 """A file to be read, from disk or from an upload."""
 
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path, PurePath
 from typing import Self
 
@@ -49,6 +50,13 @@ class InputFile:
         return text
 
 
+def as_path(source: object, what: str) -> Path:
+    """For the Python functions, which can be handed anything."""
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"{what} is expected here, not a value of the type {type(source).__name__}.")
+    return Path(source)
+
+
 def _near_miss(path: Path) -> str:
     near = nearest_choice(path.name, (sibling.name for sibling in path.parent.glob("*")))
     return f"Did you mean {near!r}?" if near else "Check the path."
@@ -61,6 +69,6 @@ def follow(reference: object, folder: Path | None) -> Path:
     if folder is None:
         raise InputError(
             f"it refers to another file, {reference!r}, which is not followed from here. "
-            "Convert the mission to one self-contained file first, as `democho convert` does."
+            "Use a mission that holds everything itself, such as the mission.toml of a design."
         )
     return folder / reference.replace("\\", "/")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from democho.core.errors import InputError
@@ -27,11 +28,7 @@ def score(
     """
     objective = objective if isinstance(objective, LearnedObjective) else load_objective(objective)
     mission = mission if isinstance(mission, Mission) else load_mission(mission)
-    swarms = np.array(positions, float, ndmin=3)
-    if swarms.shape[1:] != (mission.robots, 2) or not len(swarms) or not np.isfinite(swarms).all():
-        raise InputError(
-            f"Give an x and a y for each of the {mission.robots} robots. The shape here is {swarms.shape}."
-        )
+    swarms = _swarms(positions, mission)
     gaps = Gaps(objective, Landmarks(Sketch(mission.replace(demonstrations=()))))
     due = [stage for stage in gaps.stages if time is None or abs(stage - time) < 0.05]
     if not due:
@@ -39,3 +36,18 @@ def score(
             f"The objective has no goal at {time:g} s, only at {', '.join(f'{t:g} s' for t in gaps.stages)}."
         )
     return gaps.score_at(objective, due[-1], swarms).astype(float) + 0
+
+
+def _swarms(positions: ArrayLike, mission: Mission) -> NDArray[np.float64]:
+    wanted = f"Give an x and a y for each of the {mission.robots} robots"
+    try:
+        swarms = np.array(positions, float, ndmin=3)
+    except (TypeError, ValueError):
+        raise InputError(f"{wanted}, as an array of numbers such as the `positions` of simulated episodes.") from None
+    if swarms.shape[1:] != (mission.robots, 2) or not len(swarms):
+        raise InputError(f"{wanted}. The shape here is {swarms.shape}.")
+    if not np.isfinite(swarms).all():
+        raise InputError(f"{wanted}. Some values here are missing or not finite.")
+    if shapely.contains_xy(mission.arena.geometry, *swarms.T).mean() < 0.5:
+        raise InputError(f"{wanted}, in metres. Most of these positions are outside the arena.")
+    return swarms

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from democho.core.errors import InputError, located
 from democho.core.validation import build
-from democho.inputs import InputFile
+from democho.inputs.input_file import InputFile, as_path
 from democho.inputs.toml_files import parse_versioned, toml_text
 from democho.objective.terms import LearnedObjective
 from democho.objective.wording import sentences
@@ -19,7 +19,7 @@ either side, and `emphasis` is your own factor on both: 0 switches a term off. A
 
 def load_objective(source: str | Path) -> LearnedObjective:
     """From a file, or from the run folder of a design that learned one."""
-    path = Path(source)
+    path = as_path(source, "An objective's file or run folder")
     if path.is_dir() and not (path := path / FILE_NAME).exists():
         raise InputError(
             f"{source}: the folder has no {FILE_NAME}. Design again with the default method, which writes one."

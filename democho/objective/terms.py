@@ -14,7 +14,6 @@ from typing import Annotated, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from democho.core import limits
-from democho.core.errors import did_you_mean
 from democho.core.record import Record
 from democho.core.validation import build
 from democho.mission import Area, Mission
@@ -40,7 +39,7 @@ Amount = Annotated[float, Field(ge=0, le=1000)]
 Target = Annotated[
     tuple[Amount, ...],
     Field(min_length=1, max_length=100),
-    BeforeValidator(lambda given: [given] if isinstance(given, int | float) else given),
+    BeforeValidator(lambda given: [given] if isinstance(given, int | float | str) else given),
 ]
 
 
@@ -58,9 +57,16 @@ class Term(Record):
     @model_validator(mode="after")
     def _is_a_target(self) -> Self:
         if self.landmark not in LANDMARKS and not self.landmark.startswith(OWN_LANDMARK):
-            raise ValueError(f"there is no landmark {self.landmark!r}. {did_you_mean(self.landmark, LANDMARKS)[:-1]}")
-        if len(self.least) != len(self.most) or any(map(float.__gt__, self.least, self.most)):
-            raise ValueError("`least` and `most` need as many values, and none of `least` may be above its `most`")
+            raise ValueError(f"there is no landmark {self.landmark!r}. Choose from: {', '.join(LANDMARKS)}")
+        if len(self.least) != len(self.most):
+            raise ValueError(
+                f"`least` has {len(self.least)} and `most` has {len(self.most)} values. Give both as many, "
+                "and write decimals as 0.5"
+            )
+        if any(map(float.__gt__, self.least, self.most)):
+            raise ValueError("a value of `least` is above its `most`. Change both")
+        if any(list(values) != sorted(values) for values in (self.least, self.most)):
+            raise ValueError("the values of `least` and of `most` have to run from the lowest to the highest")
         if self.landmark in SHARES and max(self.most) > 1:
             raise ValueError(f"the target of {self.landmark!r} is a share from 0 to 1, such as 0.75")
         if self.landmark in FLOORS and len(self.most) > 1:

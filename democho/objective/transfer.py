@@ -4,16 +4,13 @@ import shapely
 from shapely import affinity
 
 from democho.core.errors import InputError
-from democho.mission import Area, Demonstration, Mission
-from democho.mission.space import open_floor
+from democho.mission import Area
 from democho.objective import terms
-from democho.objective.landmarks import Landmarks
-from democho.objective.sketch.points import as_swarm, representatives
-from democho.objective.spread import regions_of, spread
+from democho.objective.landmarks import SHADE, Landmarks
 from democho.objective.terms import Goal, LearnedObjective, Term
 
 OUTLINE_ERROR = 0.003  # metres by which a stored outline may leave the drawn one
-PLACES_TRIED = 64  # for a shape whose place is free
+OUT_OF_SCALE = 2  # diameters of the arena; a larger distance was probably typed in centimetres
 
 
 def goals_in(objective: LearnedObjective, landmarks: Landmarks) -> dict[int, Goal]:
@@ -21,6 +18,11 @@ def goals_in(objective: LearnedObjective, landmarks: Landmarks) -> dict[int, Goa
     mission, numbers = landmarks.mission, objective.goals_for(landmarks.mission.name)
     if not numbers:
         raise InputError(f"The objective has no goal for the mission {mission.name!r}. Remove `mission` from one.")
+    if {None, mission.seconds} <= {objective.goals[number].time for number in numbers}:
+        raise InputError(
+            f"The objective has a goal at {mission.seconds:g} s and another at the end, and the mission "
+            f"{mission.name!r} leaves no time between them. Make it longer, or edit that goal's `time`."
+        )
     lacks = {number: _lack(objective.goals[number], landmarks) for number in numbers}
     met = {objective.goals[number].time for number in numbers if not lacks[number]}
     if lack := next((lacks[number] for number in numbers if objective.goals[number].time not in met), None):
@@ -32,8 +34,14 @@ def goals_in(objective: LearnedObjective, landmarks: Landmarks) -> dict[int, Goa
 def _lack(goal: Goal, landmarks: Landmarks) -> str | None:
     if goal.time and goal.time > landmarks.mission.seconds:
         return f"it has a goal at {goal.time:g} s, and the mission ends at {landmarks.mission.seconds:g} s."
-    for term in goal.terms:
-        if not term.emphasis or term.landmark in landmarks.distances:
+    for term in (term for term in goal.terms if term.emphasis):
+        if term.landmark in terms.FLOORS and term.most[0] < 1 and (landmarks.colours == SHADE[term.landmark]).all():
+            return f"it wants robots off the {term.landmark}, and the arena has no other. Edit the floor or that term."
+        # A far `most` beside a `least` above 0 only says that there is no upper bound.
+        metres = max(term.least) or max(term.most)
+        if term.landmark not in terms.SHARES and metres > OUT_OF_SCALE * landmarks.grid.diameter:
+            return f"its target for {term.landmark!r} is {metres:g} m, far more than the arena. Write 30 cm as 0.3."
+        if term.landmark in landmarks.distances:
             continue
         if term.landmark in terms.FLOORS and term.least[0]:
             return f"it wants robots on {term.landmark}, and the arena has none. Add a patch, or edit that term."
@@ -75,32 +83,3 @@ def as_areas(region: shapely.Geometry, share: float | None) -> list[Area]:
         )
         for piece in pieces
     ]
-
-
-def with_implied_sketch(objective: LearnedObjective, landmarks: Landmarks) -> Mission:
-    """The mission, with the demonstrations that the objective's targets imply there. No weight plays a part."""
-    return landmarks.mission.replace(
-        demonstrations=[_implied(g, landmarks) for g in goals_in(objective, landmarks).values()]
-    )
-
-
-def _implied(goal: Goal, landmarks: Landmarks) -> Demonstration:
-    robots, regions = landmarks.mission.robots, regions_of(goal, landmarks)
-    if goal.term(terms.DRAWN_PLACE):
-        return Demonstration(areas=goal.areas, time=goal.time)
-    if not goal.anywhere:
-        return Demonstration(
-            points=as_swarm(spread(regions, robots, landmarks), robots, landmarks.grid).round(3).tolist(),
-            time=goal.time,
-        )
-    # The shape is shown where most of it lies on floor that the goal allows.
-    shape, floor = shapely.union_all([area.geometry for area in goal.areas]), open_floor(landmarks.mission)
-    allowed = shapely.multipoints(landmarks.grid.points[[node for region in regions for node in region.nodes]])
-    shifts = [(0, 0), *(representatives(shapely.get_coordinates(allowed), PLACES_TRIED) - shape.centroid.coords[0])]
-    shift = max(
-        shifts, key=lambda shift: shapely.contains(affinity.translate(shape, *shift), shapely.get_parts(allowed)).sum()
-    )
-    moved = [(affinity.translate(area.geometry, *shift).intersection(floor), area.share) for area in goal.areas]
-    if not all(region.area for region, _ in moved):
-        raise InputError(f"The objective's shape does not fit in the arena of {landmarks.mission.name!r}.")
-    return Demonstration(areas=tuple(a for part in moved for a in as_areas(*part)), time=goal.time, anywhere=True)

@@ -18,11 +18,11 @@ from democho.inputs.tracks import Tracks
 from democho.mission import Demonstration, Mission
 from democho.objective.api import score
 from democho.objective.file import load_objective
+from democho.objective.implied import with_implied_sketch
 from democho.objective.landmarks import Landmarks
 from democho.objective.scoring import Gaps
 from democho.objective.sketch import Sketch, Stage
 from democho.objective.terms import LearnedObjective
-from democho.objective.transfer import with_implied_sketch
 from democho.optimisers import FIRST_FRESH_SEED
 from democho_sim.robot import TICK
 

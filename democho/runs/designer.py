@@ -17,11 +17,11 @@ from democho.methods.evaluator import Evaluator, MeasurementLog, Stopped
 from democho.methods.records import Progress, Settings
 from democho.methods.registry import entry_of, method_of
 from democho.mission import Mission
+from democho.objective.implied import with_implied_sketch
 from democho.objective.landmarks import Landmarks
 from democho.objective.reading import read_objective
 from democho.objective.sketch import Sketch
 from democho.objective.terms import LearnedObjective
-from democho.objective.transfer import with_implied_sketch
 from democho.optimisers import FIRST_FRESH_SEED
 from democho.runs.plan import Plan, versions
 from democho.runs.result import Cues, OtherMission, Result

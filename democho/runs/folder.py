@@ -19,9 +19,9 @@ from democho.inputs import controller_file, load_controller
 from democho.methods.records import Progress
 from democho.methods.spaces import as_start
 from democho.mission import Mission
+from democho.objective.implied import with_implied_sketch
 from democho.objective.landmarks import Landmarks
 from democho.objective.sketch import Sketch
-from democho.objective.transfer import with_implied_sketch
 from democho.runs.cues import WITHOUT_CUES
 from democho.runs.designer import Designer, first_replay
 from democho.runs.journal import Journal

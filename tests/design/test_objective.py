@@ -197,7 +197,7 @@ def test_an_objective_transfers_to_an_arena_with_nothing_drawn(designed, tmp_pat
     assert "Nothing was drawn here" in printed
     assert Run.open(tmp_path / "run").result.objective == designed.result.objective
     (implied,) = load_mission(tmp_path / "run").demonstrations
-    assert np.linalg.norm(implied.positions - (-0.25, -0.2), axis=1).max() < 0.3
+    assert shapely.hausdorff_distance(implied.areas[0].geometry, disc(-0.25, -0.2, 0.3)) < 0.02
 
 
 @pytest.mark.parametrize(
@@ -238,7 +238,7 @@ def test_an_edited_file_is_what_the_design_follows(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("white floor", "whte floor", "Did you mean 'white floor'"),
+        ("white floor", "whte floor", "no landmark 'whte floor'. Choose from: black floor, white floor"),
         ("least = [1.0]", "least = [75]", "above its `most`"),
         ("most = [1.0]\n", "most = [75]\n", "share from 0 to 1"),
         ("emphasis = 1.0", "emphasis = 0", "switched off"),
