@@ -1,12 +1,15 @@
 """`democho assess`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, echo
 
 from democho.cli.options import Demos, Device, Force, MissionArgument, Profile, Rotation, Threads
 from democho.core.errors import InputError
+
+if TYPE_CHECKING:
+    from democho.objective.terms import LearnedObjective
 
 
 def assess(
@@ -36,19 +39,29 @@ def assess(
     """Give the verdict for a controller, or for positions from anywhere, such as a lab's tracker."""
     from democho.cli.verdict import print_assessment
     from democho.inputs import load_mission
-    from democho.objective.file import FILE_NAME
     from democho.runs import assessing
 
     if not subject and not Path(mission).is_dir():
         raise InputError(f"{mission} is not a run folder. Name one, or a mission and then a controller or positions.")
     subject = subject or [mission]
     loaded = load_mission(mission, demos=demos, profile=profile, rotation=rotation)
-    if not objective and not demos and Path(mission, FILE_NAME).is_file():
-        objective = Path(mission)
+    learned = objective or (None if demos else _objective_of(Path(mission)))
     found = assessing.assess(
-        loaded, subject, objective=objective, out=out, force=force, rotation=rotation, threads=threads, device=device
+        loaded, subject, objective=learned, out=out, force=force, rotation=rotation, threads=threads, device=device
     )
     if as_json:
         echo(found.model_dump_json(indent=2, exclude=None if found.variations else {"variations"}))
     else:
         print_assessment(found, out)
+
+
+def _objective_of(folder: Path) -> "LearnedObjective | None":
+    """That of a run folder, unless it needs landmarks that only the user's Python function can give."""
+    from democho.objective.file import FILE_NAME, load_objective
+    from democho.objective.terms import OWN_LANDMARK
+
+    if not (folder / FILE_NAME).is_file():
+        return None
+    learned = load_objective(folder)
+    own = any(term.landmark.startswith(OWN_LANDMARK) for goal in learned.goals for term in goal.terms)
+    return None if own else learned

@@ -44,6 +44,8 @@ def begin_aloud(out: Path | None, plan: Plan, threads: int | None, *, suggest_cu
     elif lack:
         typer.echo("This sketch is probably out of the robots' reach.", err=True)
         print_paragraphs(offer.message if offer else f"{lack} With --suggest-cues, democho adds cues.", err=True)
+    elif suggest_cues and not any(mission.demonstrations for mission in plan.missions):
+        typer.echo("Nothing is drawn here, and cues are made only for a drawing, so the arena stays as it is.")
     elif suggest_cues:
         typer.echo("Robots can already sense what was drawn, so the arena stays as it is.")
     return run

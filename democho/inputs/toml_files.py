@@ -20,16 +20,20 @@ def toml_text(file: InputFile) -> str:
         raise InputError(f"{file.name}: a TOML file has to be UTF-8 text. Save it with that encoding.") from None
 
 
-def parse_versioned(text: str, newest: int = 1) -> dict[str, Any]:
-    """The contents of a TOML file of ours, less its `format`."""
+def parse_toml(text: str) -> dict[str, Any]:
     if text.count(",") + text.count("\n") > limits.TOML_VALUES:
         raise InputError(f"the file is over the limit of {limits.TOML_VALUES:,} values and lines.")
     try:
-        document = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(
             f'this is not valid TOML: {error}. Put text in straight quotes ("black"), and write decimals as 0.5.'
         ) from None
+
+
+def parse_versioned(text: str, newest: int = 1) -> dict[str, Any]:
+    """The contents of a TOML file of ours, less its `format`."""
+    document = parse_toml(text)
     if "format" not in document:
         raise InputError(f"the file does not give its version. Put `format = {newest}` on its first line.")
     check_format(document.pop("format"), newest)

@@ -5,7 +5,7 @@ from pathlib import Path
 from democho.core.errors import InputError, located
 from democho.core.validation import build
 from democho.inputs.input_file import InputFile, as_path
-from democho.inputs.toml_files import parse_versioned, toml_text
+from democho.inputs.toml_files import parse_toml, parse_versioned, toml_text
 from democho.objective.terms import LearnedObjective
 from democho.objective.wording import sentences
 
@@ -26,10 +26,9 @@ def load_objective(source: str | Path) -> LearnedObjective:
         )
     text = toml_text(InputFile.open(path))
     with located(path):
-        document = parse_versioned(text)
-        if "goals" not in document:
+        if path.suffix == ".json" or "goals" not in parse_toml(text):
             raise InputError(f"there are no [[goals]] here. Name a design's {FILE_NAME}, or its run folder.")
-        return build(LearnedObjective, document)
+        return build(LearnedObjective, parse_versioned(text, FORMAT))
 
 
 def write_objective(objective: LearnedObjective) -> str:

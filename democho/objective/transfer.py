@@ -10,6 +10,7 @@ from democho.objective.landmarks import SHADE, Landmarks
 from democho.objective.terms import Goal, LearnedObjective, Term
 
 OUTLINE_ERROR = 0.003  # metres by which a stored outline may leave the drawn one
+STRAIGHT = (terms.LIGHT, terms.WALLS, terms.NEAREST_ROBOT, terms.OWN_CENTRE)  # other ways may wind round walls
 OUT_OF_SCALE = 2  # diameters of the arena; a larger distance was probably typed in centimetres
 
 
@@ -39,7 +40,7 @@ def _lack(goal: Goal, landmarks: Landmarks) -> str | None:
             return f"it wants robots off the {term.landmark}, and the arena has no other. Edit the floor or that term."
         # A far `most` beside a `least` above 0 only says that there is no upper bound.
         metres = max(term.least) or max(term.most)
-        if term.landmark not in terms.SHARES and metres > OUT_OF_SCALE * landmarks.grid.diameter:
+        if term.landmark in STRAIGHT and metres > OUT_OF_SCALE * landmarks.grid.diameter:
             return f"its target for {term.landmark!r} is {metres:g} m, far more than the arena. Write 30 cm as 0.3."
         if term.landmark in landmarks.distances:
             continue

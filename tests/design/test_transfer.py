@@ -11,6 +11,8 @@ import democho
 from democho import Demonstration, InputError, LearnedObjective, Mission
 from democho.cli import app
 from democho.core.validation import build
+from democho.inputs.mission_file import write_mission
+from democho.objective.file import write_objective
 from democho.objective.reading import read_objective
 from democho.objective.sketch import Sketch
 from democho.objective.wording import sentences
@@ -121,3 +123,26 @@ def test_a_run_folder_alone_is_assessed():
 def test_an_older_design_with_cues_says_that_it_has_them():
     printed = CliRunner().invoke(app, ["design", "--resume", str(RELEASED / "cues")]).stdout
     assert "has added cues. Without them: not matched" in printed
+
+
+def test_a_mission_given_as_an_objective_is_not_taken_for_a_newer_format(tmp_path):
+    (tmp_path / "mission.toml").write_text(write_mission(small()))
+    with pytest.raises(InputError, match=r"no \[\[goals"):
+        democho.load_objective(tmp_path / "mission.toml")
+
+
+def test_a_run_with_landmarks_of_its_own_is_assessed_without_them(tmp_path):
+    (tmp_path / "mission.toml").write_text(write_mission(white_spot(seconds=5)))
+    (tmp_path / "objective.toml").write_text(write_objective(written(term("own landmark door", 0, 0.1))))
+    assert "Verdict: " in CliRunner().invoke(app, ["assess", str(tmp_path), "--nstates 1 --s0 1"]).stdout
+
+
+def test_each_mission_is_told_of_by_itself_and_no_cues_are_claimed_needless(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in "ab":
+        Path(f"{name}.toml").write_text(write_mission(small(name=name, robots=4, seconds=5)))
+    Path("walls.toml").write_text(write_objective(written(term("walls", 0, 0.05))))
+    command = "design a.toml b.toml --objective walls.toml --suggest-cues --budget 4000 --seed 1"
+    printed = CliRunner().invoke(app, command.split()).stdout
+    assert "cues are made only for a drawing" in printed
+    assert printed.index("In a:") < printed.index("Under other conditions") < printed.index("In b (")
