@@ -34,7 +34,7 @@ from .stages.decision import decide as decide
 from .stages.maths import LOG2_E as LOG2_E
 from .stages.maths import cell as cell
 from .stages.maths import exp2 as exp2
-from .vectors.emitters import WIDTH as WIDTH
+from .vectors.cpus import WIDTH as WIDTH
 from .vectors.primitives import Array as Array
 from .vectors.primitives import Real as Real
 from .vectors.primitives import Rows as Rows

@@ -15,7 +15,8 @@ from numba.extending import register_jitable
 
 import democho_sim.vectors.lanes  # noqa: F401  (teaches Numba the primitives)
 from democho_sim.fingerprint import fingerprint
-from democho_sim.vectors.emitters import config
+from democho_sim.stage_compiler import compiler_for
+from democho_sim.vectors.cpus import config
 
 F = TypeVar("F", bound=Callable[..., Any])
 CUDA_SIMULATED = bool(config.ENABLE_CUDASIM)  # Numba then runs kernels as plain Python, and needs no GPU
@@ -25,7 +26,7 @@ OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 
 def stage(function: F) -> F:
     """A function that compiled code inlines, and that Python can still call on scalars. It may not allocate."""
-    register_jitable(forceinline=True, **OPTIONS)(function)
+    register_jitable(forceinline=True, pipeline_class=compiler_for(function), **OPTIONS)(function)
     return function
 
 

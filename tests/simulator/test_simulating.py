@@ -183,3 +183,18 @@ def test_numba_without_its_compiler_gets_a_plain_message(tmp_path):
     assert ended.returncode
     assert "NUMBA_DISABLE_JIT is set" in ended.stderr
     assert "Traceback" not in ended.stderr
+
+
+def test_a_stage_can_print(tmp_path):
+    script = tmp_path / "printing.py"
+    script.write_text(
+        "from democho_sim.compilation import compiled, stage\n"
+        "@stage\ndef twice(x):\n    return 2 * x\n"
+        "@stage\ndef show(x):\n    print('it is', twice(x))\n"
+        "@stage\ndef between(x):\n    show(x)\n"
+        "@compiled\ndef entry(x):\n    between(x)\n"
+        "entry(21)\n"
+    )
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
+    ended = subprocess.run([sys.executable, script], env=environment, capture_output=True, text=True, timeout=120)
+    assert ended.stdout == "it is 42\n"

@@ -14,7 +14,7 @@ from democho_sim.robot import ROBOT_RADIUS, TICK, TOP_SPEED
 from democho_sim.stages import light, messages, proximity
 from democho_sim.stages.chance import FOR_MESSAGES, POWERS, draw, mix
 from democho_sim.stages.maths import BITS, lowest_bit
-from democho_sim.vectors.emitters import WIDTH
+from democho_sim.vectors.cpus import WIDTH
 from democho_sim.vectors.primitives import (
     Array,
     Word,

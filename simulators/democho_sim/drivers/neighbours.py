@@ -14,7 +14,7 @@ from democho_sim.compilation import stage
 from democho_sim.layout import Edges
 from democho_sim.stages import messages
 from democho_sim.stages.maths import BITS, lowest_bit
-from democho_sim.vectors.emitters import WIDTH
+from democho_sim.vectors.cpus import WIDTH
 from democho_sim.vectors.primitives import (
     Array,
     Mask,

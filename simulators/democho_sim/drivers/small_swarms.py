@@ -10,7 +10,7 @@ from democho_sim.layout import World
 from democho_sim.robot import ROBOT_RADIUS
 from democho_sim.stages import light, messages, proximity
 from democho_sim.stages.maths import BITS, lowest_bit
-from democho_sim.vectors.emitters import WIDTH
+from democho_sim.vectors.cpus import WIDTH
 from democho_sim.vectors.primitives import (
     Array,
     Rows,

@@ -9,7 +9,7 @@ from democho_sim.compilation import stage
 from democho_sim.drivers.state import Swarms
 from democho_sim.layout import Grid, aligned
 from democho_sim.stages.body import outside
-from democho_sim.vectors.emitters import WIDTH
+from democho_sim.vectors.cpus import WIDTH
 from democho_sim.vectors.primitives import (
     Array,
     Real,

@@ -12,7 +12,7 @@ import numpy as np
 from democho_sim.compilation import compiled, stage
 from democho_sim.layout import COLOURS
 from democho_sim.stages.maths import exp2
-from democho_sim.vectors.emitters import WIDTH
+from democho_sim.vectors.cpus import WIDTH
 from democho_sim.vectors.primitives import Array, Real, Rows, real, rows, scatter, slot
 
 MOST_NEIGHBOURS = 255  # AutoMoDe counts them in a byte

@@ -3,15 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.codegen import get_host_cpu_features
 
-config: Any = numba.config  # its settings are made at run time
-FEATURES = (get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(",")
-WIDTH = 16 if "+avx512f" in FEATURES else 8  # LLVM splits a vector where the CPU's are narrower still
 F32, I32, I64 = ir.FloatType(), ir.IntType(32), ir.IntType(64)
 
 
@@ -43,11 +38,7 @@ class Emitter(ABC):
 
     @abstractmethod
     def maths(self, name: str, *values: ir.Value) -> ir.Value:
-        """The function that C has by this name, or ctpop, rcp or rsqrt."""
-
-    @abstractmethod
-    def extreme(self, name: str, a: ir.Value, b: ir.Value) -> ir.Value:
-        """min or max."""
+        """The function that C has by this name, or ctpop, min, max, rcp or rsqrt."""
 
     def scalar(self, argument: int, kind: types.Type = types.intp) -> ir.Value:
         return self.context.cast(self.builder, self.values[argument], self.kinds[argument], kind)
@@ -86,13 +77,13 @@ class Emitter(ABC):
         return self.builder.fsub(self.spread(F32(-0.0)), self.values[0])
 
     def least(self) -> ir.Value:
-        return self.extreme("min", self.lanes(0), self.lanes(1))
+        return self.maths("min", self.lanes(0), self.lanes(1))
 
     def most(self) -> ir.Value:
-        return self.extreme("max", self.lanes(0), self.lanes(1))
+        return self.maths("max", self.lanes(0), self.lanes(1))
 
     def clamp(self) -> ir.Value:
-        return self.extreme("min", self.most(), self.lanes(2))
+        return self.maths("min", self.most(), self.lanes(2))
 
     def sqrt(self) -> ir.Value:
         return self.maths("sqrt", *self.values)

@@ -15,7 +15,8 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 from democho_sim.vectors import primitives
-from democho_sim.vectors.emitters import MASK, REAL, WIDTH, WORD, Emitter, Lanes, Rows
+from democho_sim.vectors.cpus import WIDTH
+from democho_sim.vectors.emitters import MASK, REAL, WORD, Emitter, Lanes, Rows
 from democho_sim.vectors.thread_emitter import ThreadEmitter
 from democho_sim.vectors.vector_emitter import VectorEmitter
 
@@ -124,7 +125,7 @@ def _define_all() -> None:
     _define(operator.invert, {MASK: MASK, WORD: WORD}.get, lambda e: e.builder.not_(e.values[0]), (Lanes,))
     _define(abs, {REAL: REAL}.get, lambda e: e.maths("fabs", *e.values), (Lanes,))
     _define(operator.getitem, _loaded, Emitter.load, (Rows, types.Integer))
-    _define(operator.setitem, _stored, Emitter.store, (Rows, types.Integer, types.Any))
+    _define(operator.setitem, _stored, operator.methodcaller("store"), (Rows, types.Integer, types.Any))
 
 
 _define_all()

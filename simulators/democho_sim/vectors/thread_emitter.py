@@ -52,10 +52,8 @@ class ThreadEmitter(Emitter):
     def maths(self, name: str, *values: ir.Value) -> ir.Value:
         if name == "rcp":
             return self.call("__nv_fast_fdividef", F32(1), *values)
-        return self.call("__nv_popc" if name == "ctpop" else f"__nv_{name}f", *values)
-
-    def extreme(self, name: str, a: ir.Value, b: ir.Value) -> ir.Value:
-        return self.maths(f"f{name}", a, b)
+        other_names = {"ctpop": "popc", "min": "fminf", "max": "fmaxf"}
+        return self.call(f"__nv_{other_names.get(name, f'{name}f')}", *values)
 
     def anywhere(self) -> ir.Value:
         return self.values[0]

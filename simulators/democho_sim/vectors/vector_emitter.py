@@ -3,7 +3,8 @@
 from llvmlite import ir
 from numba.core import cgutils
 
-from democho_sim.vectors.emitters import F32, FEATURES, I32, I64, WIDTH, WORD, Emitter
+from democho_sim.vectors.cpus import CPU, WIDTH
+from democho_sim.vectors.emitters import F32, I32, I64, WORD, Emitter
 
 
 class VectorEmitter(Emitter):
@@ -64,24 +65,20 @@ class VectorEmitter(Emitter):
         return self.shuffle(first, first, [0] * WIDTH)
 
     def maths(self, name: str, *values: ir.Value) -> ir.Value:
-        x = values[0]
-        if name not in ("rcp", "rsqrt"):
-            return self.call(f"llvm.{name}.v{WIDTH}{'i32' if x.type == self.integers else 'f32'}", *values)
-        if "+avx512f" in FEATURES:
-            return self.call(f"llvm.x86.avx512.{name}14.ps.512", x, x, ir.IntType(16)(-1))
-        if "+avx" in FEATURES:
-            return self.call(f"llvm.x86.avx.{name}.ps.256", x)
-        return self.builder.fdiv(self.spread(F32(1)), self.maths("sqrt", x) if name == "rsqrt" else x)
+        if name in CPU.instructions:
+            return CPU.instructions[name](self, *values)
+        return self.call(f"llvm.{name}.v{WIDTH}{'i32' if values[0].type == self.integers else 'f32'}", *values)
 
-    def extreme(self, name: str, a: ir.Value, b: ir.Value) -> ir.Value:
-        if a.type.count == 16:  # LLVM would turn the general form into slower masked stores
-            return self.call(f"llvm.x86.avx512.{name}.ps.512", a, b, I32(4))
-        return self.builder.select(self.builder.fcmp_ordered("<" if name == "min" else ">", a, b), a, b)
+    def store(self) -> None:
+        """The fence stops LLVM from making a masked store of a `where`, which takes some CPUs many times as long."""
+        value = self.builder.bitcast(self.lanes(2, self.kinds[0].lanes), self.reals)
+        row = self.builder.bitcast(self.row(), self.reals.as_pointer())
+        self.builder.store(self.maths("arithmetic.fence", value), row, align=4)
 
     def lowest(self) -> ir.Value:
-        x = self.values[0]
-        while half := x.type.count // 2:
-            x = self.extreme("min", self.shuffle(x, x, [*range(half)]), self.shuffle(x, x, [*range(half, 2 * half)]))
+        x, apart = self.values[0], WIDTH
+        while apart := apart // 2:
+            x = self.maths("min", x, self.shuffle(x, x, [lane ^ apart for lane in range(WIDTH)]))
         return self.builder.extract_element(x, I32(0))
 
     def lanes_of(self) -> ir.Value:
