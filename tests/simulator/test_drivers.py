@@ -15,8 +15,8 @@ from simulator_samples import ATTRACTION, BUSY, CALM, HAS_GPU, PHOTOTAXIS, SIMUL
 from democho.controller import Controller
 from democho.core.errors import InputError
 from democho.mission import Mission, Noise
+from democho.objective import terms
 from democho.objective.landmarks import Landmarks
-from democho.objective.reading import read_objective
 from democho.objective.scoring import Gaps
 from democho.objective.sketch import Sketch
 from democho.simulation import Simulator, drivers
@@ -221,13 +221,21 @@ def test_the_largest_machine_steps_through_all_its_states(simulator):
 
 
 @needs_cuda
-def test_cuda_gives_the_features_that_the_cpu_does():
-    left = [(-0.2, y) for y in np.linspace(-0.2, 0.2, 6)]
-    shown = [{"points": left}, {"points": [(0.22, y) for _, y in left]}, {"points": left, "time": 1}]
-    sketch = Sketch(CROWDED.replace(demonstrations=shown))
-    on_cpu, on_gpu = (Gaps(read_objective([sketch]), Landmarks(sketch), device) for device in ("cpu", "cuda"))
-    snapshots = Simulator(CROWDED).run([BUSY] * 17, range(17), times=on_cpu.times).snapshots
-    assert on_cpu(snapshots).std(0).max() > 0.01
+def test_cuda_gives_the_gaps_that_the_cpu_does_for_every_kind_of_term():
+    mission = CROWDED.replace(
+        patches=[*CROWDED.patches, disc(-0.15, 0.15, 0.15, colour="white")],
+        demonstrations=[{"points": [(-0.2, y) for y in np.linspace(-0.2, 0.2, 6)]}],
+    )
+    targets = {name: {"least": 0.4, "most": 0.4} for name in terms.SHARES}
+    targets[terms.OWN_GROUP]["within"] = 0.1
+    every_term = [
+        {"landmark": name, **targets.get(name, {"least": (0.05, 0.15), "most": (0.1, 0.2)})} for name in terms.LANDMARKS
+    ]
+    goal = {"terms": every_term, "areas": [{"corners": square(-0.25, -0.25, 0.3)}]}
+    objective, landmarks = terms.LearnedObjective(robots=6, goals=[goal]), Landmarks(Sketch(mission))
+    on_cpu, on_gpu = (Gaps(objective, landmarks, device) for device in ("cpu", "cuda"))
+    snapshots = Simulator(mission).run([BUSY] * 17, range(17), times=on_cpu.times).snapshots
+    assert (on_cpu(snapshots).reshape(17, len(terms.LANDMARKS), 2).std(0).max(1) > 1e-3).all()
     assert on_gpu(snapshots) == pytest.approx(on_cpu(snapshots), abs=1e-4)
 
 
