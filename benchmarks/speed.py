@@ -1,20 +1,23 @@
 """How fast democho is: beside ARGoS, as inputs grow, and in every command, request and call.
 
-python benchmarks/speed.py [SECTION ...] [--loop-functions libfinal_positions.so] [--probe FOLDER]
+python benchmarks/speed.py [SECTION ...] [--loop-functions libfinal_positions.so] [--probe FOLDER] [--old CHECKOUT]
 
 `ratios` times automode_main too if it is on PATH; it needs final_positions.cpp, compiled against your AutoMoDe.
 --probe names a folder with another simulator, probe.py, to time on the same episodes.
+--old names a checkout of another version, on which `batches` replays the same calls.
 For the figure on AVX2, set NUMBA_CPU_NAME=haswell and NUMBA_CPU_FEATURES=+avx2,+avx,+fma,+bmi,+bmi2,+sse4.2,+64bit.
 """
 
 import argparse
 from pathlib import Path
 
+import speed_of_batches
 import speed_of_product
 import speed_of_simulator
 
 SECTIONS = {
     "ratios": speed_of_simulator.ratios,
+    "batches": speed_of_batches.batches,
     "scaling": speed_of_simulator.scaling,
     "designs": speed_of_product.designs,
     "commands": speed_of_product.commands,
@@ -29,8 +32,9 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default, all")
     parser.add_argument("--loop-functions", type=Path, default=Path("libfinal_positions.so"))
     parser.add_argument("--probe", type=Path)
+    parser.add_argument("--old", type=Path)
     parser.add_argument("--device", default="cpu", help="for `designs` and the streamed episodes; cuda adds `gpu`")
-    parser.add_argument("--missions", nargs="+", default=speed_of_simulator.MISSIONS, help="for `designs`")
+    parser.add_argument("--missions", nargs="+", default=speed_of_simulator.MISSIONS, help="for `designs`, `batches`")
     parser.add_argument("--episodes", type=int, default=1_000_000, help="how many `commands` streams to a file")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
