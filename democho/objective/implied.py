@@ -121,7 +121,7 @@ def _placed(
     if taken:
         floor, allowed = floor - taken.buffer(APART), allowed[~shapely.contains_xy(taken.buffer(2 * APART), *allowed.T)]
     x, y = shape.centroid.coords[0]
-    places = [(x, y), *(representatives(allowed, PLACES_TRIED) if len(allowed) else ())]
+    places = np.array([(x, y), *(representatives(allowed, PLACES_TRIED) if len(allowed) else ())])
 
     def moved(region: shapely.Geometry, place: Points, angle: float) -> shapely.Geometry:
         return affinity.translate(affinity.rotate(region, angle, (x, y)), place[0] - x, place[1] - y)
