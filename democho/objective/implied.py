@@ -13,7 +13,7 @@ from democho.objective import terms
 from democho.objective.landmarks import GREY, Landmarks, Nodes
 from democho.objective.sketch.grid import FloorGrid
 from democho.objective.sketch.points import ROOMY, as_swarm, representatives
-from democho.objective.spread import Region, regions_of, spread
+from democho.objective.spread import Region, bands_of, regions_of, spread
 from democho.objective.terms import Goal, LearnedObjective, Term
 from democho.objective.transfer import as_areas, goals_in
 from democho_sim import ROBOT_RADIUS
@@ -44,7 +44,7 @@ def _with_target(goal: Goal, term: Term, least: tuple[float, ...], most: tuple[f
 def _implied(goal: Goal, landmarks: Landmarks) -> Demonstration:
     if goal.term(terms.DRAWN_PLACE):
         return Demonstration(areas=goal.areas, time=goal.time)
-    for band in filter(None, map(goal.term, (terms.LIGHT, terms.WALLS))):  # a thinner band falls into crumbs
+    for band in bands_of(goal, landmarks):  # a thinner band falls into crumbs
         goal = _with_target(
             goal, band, (min(band.least) - landmarks.grid.cell,), (max(band.most) + landmarks.grid.cell,)
         )

@@ -15,7 +15,7 @@ from democho.objective.landmarks import GREY, SHADE, Landmarks
 from democho.objective.sketch import Alternative, Sketch, Stage
 from democho.objective.sketch.points import ROOMY, spacing
 from democho.objective.sketch.transport import Transport
-from democho.objective.spread import regions_of, spread
+from democho.objective.spread import bands_of, regions_of, spread
 from democho.objective.terms import Goal, LearnedObjective, Term
 from democho.objective.transfer import as_areas
 
@@ -68,8 +68,11 @@ def _goal(stage: Stage, alternative: Alternative, landmarks: Landmarks) -> Goal:
         explaining = (
             g for g in _explanations(floors, swarms, landmarks) if _explains(g, alternative, stage, landmarks)
         )
-        goal = next(explaining, None) or _drawn_place(alternative, floors)
-    own = [_unmeasured(name) for name in landmarks.distances if name.startswith(terms.OWN_LANDMARK)]
+        found = next(explaining, None)
+        goal = _without_what_follows(found, alternative, landmarks) if found else _drawn_place(alternative, floors)
+    own = [
+        _unmeasured(name) for name in landmarks.distances if name.startswith(terms.OWN_LANDMARK) and not goal.term(name)
+    ]
     time = None if stage.time >= round(landmarks.mission.seconds, 1) else stage.time
     return _with_targets(goal.model_copy(update={"time": time, "terms": (*goal.terms, *own)}), swarms, landmarks)
 
@@ -102,15 +105,26 @@ def _unmeasured(landmark: str, within: float | None = None) -> Term:
 
 
 def _explanations(floors: list[Term], swarms: Points, landmarks: Landmarks) -> Iterator[Goal]:
-    """The simplest first: the floor's colours alone, then with the light, then with the walls.
+    """The simplest first: the floor's colours alone, then with the light, the walls or a user's own landmark.
 
     How close the robots stand follows from the room that these give them, so it is no term.
     """
     yield Goal(terms=(*floors, _unmeasured(terms.EVEN_SPREAD)))
-    for name in terms.LIGHT, terms.WALLS:
-        if name in landmarks.distances:
-            low, high = np.quantile(landmarks.distances[name][landmarks.grid.nodes(swarms)], [0.05, 0.95])
+    on_a_patch = any(term.most[0] for term in floors)
+    for name in (name for name in landmarks.distances if name not in terms.FLOORS):
+        low, high = np.quantile(landmarks.distances[name][landmarks.grid.nodes(swarms)], [0.05, 0.95])
+        if not (name == terms.WALLS and on_a_patch and low > 2 * ROOMY):  # that is the patch's place, by coincidence
             yield Goal(terms=(*floors, Term(landmark=name, least=(low,), most=(high,)), _unmeasured(terms.EVEN_SPREAD)))
+
+
+def _without_what_follows(goal: Goal, alternative: Alternative, landmarks: Landmarks) -> Goal:
+    """A swarm that is all on a patch which it fills is evenly spread already, so the patch is all that is meant."""
+    floors = tuple(term for term in goal.terms if term.landmark in terms.FLOORS)
+    if len(floors) + 1 < len(goal.terms) or sum(term.least[0] for term in floors) < 1 - SPILL:
+        return goal
+    even = spread(regions_of(goal, landmarks), landmarks.mission.robots, landmarks)
+    is_full = len(even) > 2 and np.quantile(spacing(even), 0.9) < terms.PACKED
+    return Goal(terms=floors) if is_full and not any(part.is_line for part in alternative.parts) else goal
 
 
 def _explains(goal: Goal, alternative: Alternative, stage: Stage, landmarks: Landmarks) -> bool:
@@ -122,9 +136,10 @@ def _explains(goal: Goal, alternative: Alternative, stage: Stage, landmarks: Lan
     bare = alternative.way[landmarks.grid.nodes(spread(regions, SPOTS, landmarks))]
     even = Transport([spread(regions, len(first), landmarks)], landmarks.grid)
     distance = np.median(even.distances(alternative.swarms[:MOST_READ]))
+    exact = all(part.painted or part.is_line for part in alternative.parts)  # a scatter of marks has a loose edge
     return bool(
-        np.mean(bare > short_of_the_edge) <= UNFILLED
-        and np.mean(bare > apart + 2 * short_of_the_edge) <= HOLES
+        np.mean(bare > short_of_the_edge) <= UNFILLED / (1 + exact)
+        and np.mean(bare > (0 if exact else apart) + 2 * short_of_the_edge) <= HOLES
         and distance <= SPACINGS * apart + short_of_the_edge
         and (not stage.avoided or even.distances(stage.avoided).min() > distance)
     )
@@ -151,13 +166,14 @@ def _free_shape(alternative: Alternative, swarms: Points, floors: list[Term], la
         if name in landmarks.distances:
             typical = np.median(landmarks.distances[name][landmarks.grid.nodes(swarms)], axis=1)
             shape += [_unmeasured(name)] * bool(np.ptp(typical) < AGREED_METRES)
-    return Goal(terms=(*floors, *shape, _unmeasured(terms.NEAREST_ROBOT)), anywhere=True, areas=_areas(alternative))
+    shape += [_unmeasured(terms.NEAREST_ROBOT)] * (swarms.shape[1] > 1)
+    return Goal(terms=(*floors, *shape), anywhere=True, areas=_areas(alternative))
 
 
 def _with_targets(goal: Goal, swarms: Points, landmarks: Landmarks) -> Goal:
     """A target spans all the demonstrations, so what varies between them costs nothing."""
     # The even spread is over the floor that the other targets allow, so it is measured again once they are known.
-    for _ in range(1 + any(map(goal.term, (terms.LIGHT, terms.WALLS)))):
+    for _ in range(1 + bool(bands_of(goal, landmarks))):
         values, found = values_of(arena_tables(landmarks), goal_tables(goal, landmarks), swarms), []
         for term, own in zip(goal.terms, values.swapaxes(0, 1), strict=True):
             spans = np.quantile(own[:, : count_of(term, swarms.shape[1])].astype(float), QUANTILES, axis=1).round(3)

@@ -7,7 +7,7 @@ import numpy as np
 from democho.core.geometry import Points
 from democho.objective.landmarks import GREY, SHADE, Landmarks, Nodes
 from democho.objective.sketch.points import ROOMY, representatives
-from democho.objective.terms import DRAWN_PLACE, FLOORS, LIGHT, WALLS, Goal
+from democho.objective.terms import DRAWN_PLACE, FLOORS, Goal, Term
 
 
 class Region(NamedTuple):
@@ -33,10 +33,15 @@ def _by_colour(goal: Goal, landmarks: Landmarks) -> list[Region]:
     return wanted or [Region(np.arange(len(landmarks.colours)), 1)]
 
 
+def bands_of(goal: Goal, landmarks: Landmarks) -> list[Term]:
+    """The terms that ask for a distance from the light, the walls or a user's own landmark."""
+    return [term for name in landmarks.distances if name not in FLOORS and (term := goal.term(name))]
+
+
 def _narrowed(region: Region, goal: Goal, landmarks: Landmarks) -> Region:
-    """The part within the targets for the light and the walls; or the nearest part, if that has too little room."""
+    """The part within the bands; or the nearest part, if that has too little room."""
     nodes, outside = region.nodes, np.zeros(len(region.nodes))
-    for term in filter(None, map(goal.term, (LIGHT, WALLS))):
+    for term in bands_of(goal, landmarks):
         distance = landmarks.distances[term.landmark][nodes]
         outside += np.maximum(np.maximum(min(term.least) - distance, distance - max(term.most)), 0)
     room = int(region.share * landmarks.mission.robots * (ROOMY / landmarks.grid.cell) ** 2 / 2)

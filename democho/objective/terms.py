@@ -18,6 +18,7 @@ from democho.core.record import Record
 from democho.core.validation import build
 from democho.mission import Area, Mission
 from democho.objective.features.interface import LandmarkWeights
+from democho_sim import ROBOT_RADIUS
 
 # The target is the share of the swarm on this floor.
 BLACK, WHITE = FLOORS = ("black floor", "white floor")
@@ -33,6 +34,8 @@ SHARES = (*FLOORS, OWN_GROUP, EVEN_SPREAD)
 LANDMARKS = (*SHARES, LIGHT, WALLS, DRAWN_PLACE, NEAREST_ROBOT, OWN_CENTRE)
 # Shares of the time until a goal is due. They crowd towards the end, and staying beats passing through.
 MOMENTS = (0.4, 0.8, 0.9, 0.95, 1.0)
+PACKED = 4 * ROBOT_RADIUS  # no robot fits between two that stand nearer than this
+ONE_SHARE = 0.15  # a target wider than this is said as a range
 MOST_GOALS, MOST_TERMS = 256, 64
 
 Amount = Annotated[float, Field(ge=0, le=1000)]

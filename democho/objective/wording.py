@@ -4,13 +4,10 @@ from statistics import median
 from typing import NamedTuple
 
 from democho.objective import terms
-from democho.objective.terms import Goal, LearnedObjective, Term
-from democho_sim import ROBOT_RADIUS
+from democho.objective.terms import PACKED, Goal, LearnedObjective, Term
 
 FRACTIONS = {1 / 10: "a tenth", 1 / 5: "a fifth", 1 / 4: "a quarter", 1 / 3: "a third", 1 / 2: "half"}
 FRACTIONS |= {2 / 3: "two thirds", 3 / 4: "three quarters", 4 / 5: "four fifths", 9 / 10: "nine in ten"}
-PACKED = 4 * ROBOT_RADIUS  # no robot fits between two that stand nearer than this
-ONE_SHARE = 0.15  # a target wider than this is said as a range
 PLACES = {terms.LIGHT: "the brightest spot", terms.WALLS: "the walls", terms.OWN_CENTRE: "the swarm's own centre"}
 
 

@@ -11,7 +11,7 @@ from democho.hooks import NO_HOOKS, Hooks, OwnLandmarks, OwnObjective
 from democho.inputs import load_mission, load_pair, load_profile
 from democho.methods.records import Progress
 from democho.mission import Demonstration, Mission
-from democho.objective.file import load_objective
+from democho.objective.file import FILE_NAME, load_objective
 from democho.objective.terms import LearnedObjective
 from democho.optimisers import OptimiserFactory
 from democho.runs.cues import WITHOUT_CUES, offer_cues
@@ -55,7 +55,7 @@ def design(
     search on from; a run folder also gives the missions, if none are named. `emphasis` gives factors on the learned
     terms by landmark, such as {"even spread": 0}.
     """
-    sources = [] if mission is None else [mission] if isinstance(mission, MissionSource) else mission
+    sources = [] if mission is None else mission if isinstance(mission, list | tuple) else [mission]
     missions = [each if isinstance(each, Mission) else load_mission(each) for each in sources]
     own = objective if callable(objective) else None
     hooks = Hooks(own, landmarks, optimizer if callable(optimizer) else None)
@@ -90,24 +90,37 @@ def plan_design(
     **settings: Any,
 ) -> Plan:
     """`demonstrations` is given the first mission, which a picture needs for its scale."""
-    earlier = None
-    if not missions and isinstance(start, str | Path) and not holds_machine(str(start)) and Path(start, PLAN).is_file():
-        earlier = Run.open(start).plan
-        missions, objective = earlier.missions, objective or earlier.objective
+    is_run = isinstance(start, str | Path) and not holds_machine(str(start)) and Path(start, PLAN).is_file()
+    if earlier := Run.open(str(start)) if is_run and not missions else None:
+        missions = earlier.plan.missions
         settings |= {
-            name: settings.get(name) or getattr(earlier.settings, name) for name in ("modules", "states", "emphasis")
+            key: settings.get(key) or getattr(earlier.settings, key) for key in ("modules", "states", "emphasis")
         }
     if not missions:
         raise InputError("Name a mission, as in `democho design aac`. `democho missions` lists the shipped ones.")
     if (drawn := demonstrations(missions[0])) is not None:
+        if isinstance(drawn, str | Path):
+            raise InputError("`demonstrations` takes what `democho.load_demonstrations` gives, and not a file's name.")
         missions = [missions[0].replace(demonstrations=drawn), *missions[1:]]
+    elif earlier and objective is None:
+        objective = _chosen_objective(earlier)
     if profile:
         missions = [mission.replace(noise=load_profile(profile)) for mission in missions]
-    if isinstance(objective, str | Path):
+    if not isinstance(objective, LearnedObjective | None):
         objective = load_objective(objective)
     controller = None if start is None else load_pair(missions[0], start)[1]
     plan = make_plan(missions, hooks, objective=objective, start=controller, **settings)
-    return plan.model_copy(update={"cues": earlier.cues}) if earlier else plan
+    if earlier and (earlier.plan.cues or earlier.without_cues):
+        return plan.model_copy(update={"cues": earlier.plan.cues or (f"The cues are those of {earlier.folder.name}.",)})
+    return plan
+
+
+def _chosen_objective(run: Run) -> LearnedObjective | None:
+    """The run's objective if the user gave it, or has edited its file. Otherwise a new design learns one."""
+    if (result := run.result) and result.objective and (run.folder / FILE_NAME).is_file():
+        saved = load_objective(run.folder)
+        return saved if saved != result.objective else run.plan.objective
+    return run.plan.objective
 
 
 def begin(out: Path | None, plan: Plan, cued: Plan | None, hooks: Hooks = NO_HOOKS) -> Run:

@@ -51,8 +51,16 @@ def designed(tmp_path_factory):
 def test_marks_that_fill_a_patch_mean_the_patch_and_not_the_lamp_behind_it():
     spilling = swarm(TWO_DISCS, disc(-0.55, 0, 0.3))
     objective = read(drawn(TWO_DISCS, spilling))
-    assert named(objective) == [{"black floor", "even spread"}]
-    assert sentences(objective) == ["At the end: all on black; evenly spread."]
+    assert sentences(objective) == ["At the end: all on black."]
+    roomy = TWO_DISCS.replace(robots=8)
+    assert sentences(read(drawn(roomy, swarm(roomy, BLACK)))) == ["At the end: all on black; evenly spread."]
+
+
+def test_a_landmark_of_ones_own_explains_a_sketch():
+    mission = drawn(Mission(), swarm(Mission(), disc(0.5, 0.3, 0.25)))
+    assert named(read_objective([Sketch(mission, lambda _: {"door": [(0.5, 0.3)]})])) == [
+        {"own landmark door", "even spread"}
+    ]
 
 
 def test_shares_are_read_said_and_scored():
@@ -71,6 +79,7 @@ def test_shares_are_read_said_and_scored():
         (Mission(lights=[{"position": (0, 0.1)}]), disc(0, 0.1, 0.6).exterior, "light"),
         (small(robots=16), shapely.box(-0.54, -0.54, 0.54, 0.54).exterior, "walls"),
         (Mission(), disc(0.5, 0.4, 0.25), "drawn place"),
+        (Mission(lights=[{"position": (0, 0)}]), disc(0, 0, 0.6).exterior - disc(0.6, 0, 0.36), "drawn place"),
         (Mission(), disc(0, 0, 0.68).exterior.difference(disc(0.68, 0, 0.45)).buffer(0.05), "drawn place"),
         (Mission(), shapely.box(-0.7, -0.3, 0.7, 0.3).exterior, "drawn place"),
     ],

@@ -17,6 +17,7 @@ from democho.cli import app
 from democho.inputs.mission_file import write_mission
 from democho.optimisers import Trial
 from democho.runs import Run
+from democho.runs.api import plan_design
 from democho.runs.journal import Journal
 from democho.runs.plan import make_plan
 from democho.simulation import Simulator
@@ -264,3 +265,12 @@ def test_check_replaces_its_own_picture_and_no_other(tmp_path):
     assert "exists" in str(CliRunner().invoke(app, command).exception)
     assert (tmp_path / "picture.png").read_bytes() == b"a sketch of mine"
     assert CliRunner().invoke(app, [*command, "--force"]).exit_code == 0
+
+
+def test_searching_on_follows_an_edited_objective(unbroken, tmp_path):
+    folder = shutil.copytree(unbroken.folder, tmp_path / "run")
+    assert plan_design([], start=folder).objective is None
+    text = (folder / "objective.toml").read_text()
+    (folder / "objective.toml").write_text(text.replace("emphasis = 1.0", "emphasis = 2.0", 1))
+    assert plan_design([], start=folder).objective.goals[0].terms[0].emphasis == 2
+    assert plan_design([], start=folder, demonstrations=lambda mission: mission.demonstrations).objective is None
