@@ -35,7 +35,6 @@ LANDMARKS = (*SHARES, LIGHT, WALLS, DRAWN_PLACE, NEAREST_ROBOT, OWN_CENTRE)
 # Shares of the time until a goal is due. They crowd towards the end, and staying beats passing through.
 MOMENTS = (0.4, 0.8, 0.9, 0.95, 1.0)
 PACKED = 4 * ROBOT_RADIUS  # no robot fits between two that stand nearer than this
-ONE_SHARE = 0.15  # a target wider than this is said as a range
 MOST_GOALS, MOST_TERMS = 256, 64
 
 Amount = Annotated[float, Field(ge=0, le=1000)]

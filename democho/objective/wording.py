@@ -8,6 +8,7 @@ from democho.objective.terms import PACKED, Goal, LearnedObjective, Term
 
 FRACTIONS = {1 / 10: "a tenth", 1 / 5: "a fifth", 1 / 4: "a quarter", 1 / 3: "a third", 1 / 2: "half"}
 FRACTIONS |= {2 / 3: "two thirds", 3 / 4: "three quarters", 4 / 5: "four fifths", 9 / 10: "nine in ten"}
+ONE_SHARE = 0.15  # a target wider than this is said as a range
 PLACES = {terms.LIGHT: "the brightest spot", terms.WALLS: "the walls", terms.OWN_CENTRE: "the swarm's own centre"}
 
 
