@@ -15,7 +15,7 @@ from numba.extending import register_jitable
 
 import democho_sim.vectors.lanes  # noqa: F401  (teaches Numba the primitives)
 from democho_sim.fingerprint import fingerprint
-from democho_sim.stage_compiler import compiler_for
+from democho_sim.stage_compiler import EntryCompiler, compiler_for
 from democho_sim.vectors.cpus import config
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -44,7 +44,7 @@ def compiled(function: F) -> F:
     """An entry point from Python, cached on disk. It releases the GIL, and may not allocate."""
     if config.DISABLE_JIT:
         return cast(F, lambda *_: require_jit())
-    dispatcher = numba.njit(nogil=True, **OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, pipeline_class=EntryCompiler, **OPTIONS)(function)
     _announcer.dispatchers.add(dispatcher)
     keep_on_disk(dispatcher, _Cache, config)
     return dispatcher

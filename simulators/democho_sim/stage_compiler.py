@@ -4,6 +4,7 @@ Left to itself, Numba optimises each function together with all that it calls, a
 that is five calls deep would go through both six times.
 """
 
+import gc
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -45,6 +46,18 @@ class _StageCompiler(Compiler):
         result = result._replace(entry_point=result.library.__dir__)
         state.targetctx.insert_user_function(result.entry_point, result.fndesc, [result.library])
         return result
+
+
+class EntryCompiler(Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        """Compiling makes millions of objects that stay in use, and searching them for garbage only takes time."""
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            if collecting:
+                gc.enable()
 
 
 def compiler_for(function: Callable[..., Any]) -> type[Compiler]:
