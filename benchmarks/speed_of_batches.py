@@ -29,7 +29,7 @@ SAMPLED_ROBOTS = 640  # in each of those calls: whole batches on any CPU
 
 def calls_of_a_design(mission: str) -> list[Call]:
     with patch.object(Simulator, "run", autospec=True, side_effect=Simulator.run) as run:
-        democho.design(mission, seed=1)
+        democho.design(mission, seed=1, threads=1)
     return [
         {
             "controllers": list(map(str, controllers)),

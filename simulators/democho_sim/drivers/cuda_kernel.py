@@ -157,10 +157,10 @@ def _link(world: World, robot: Rows, episode: Rows, peers: Peers, offsets: Rows)
         links = untested = links & ~messages.behind_walls(robot, world.screens, offsets, 0, count)
         while anywhere(untested != 0):
             x, y = _offset(robot, peers, lowest_bit(untested) + first)
-            rest, other = untested & (untested - 1), word(peers.first)
+            line, rest, other = messages.line_to(x, y), untested & (untested - 1), word(peers.first)
             while anywhere(other != peers.end):
                 dx, dy = _offset(robot, peers, other)
-                links = where(messages.stands_between(dx, dy, x, y), links & ~(untested ^ rest), links)
+                links = where(messages.clearance(line, dx, dy) < 1.0, links & ~(untested ^ rest), links)
                 other += 1
             untested = rest
         words(in_memory(robot))[LINK_WORDS + group] = links

@@ -136,11 +136,11 @@ def keep_unblocked(slots: Rows, length: Word, offsets: Rows, blockers: Rows, cou
     """Drop from a list the entries that a robot at one of the offsets `blockers` hides."""
     kept = word(0)
     for k in range(longest(length)):
-        x, y, hidden = offsets[2 * k], offsets[2 * k + 1], length <= k
+        line, room = messages.line_to(offsets[2 * k], offsets[2 * k + 1]), where(length > k, 1.0, 0.0)
         for other in range(count):
-            hidden |= messages.stands_between(blockers[2 * other], blockers[2 * other + 1], x, y)
+            room = least(messages.clearance(line, blockers[2 * other], blockers[2 * other + 1]), room)
         put(slots, kept, held(slots, k))
-        kept = where(hidden, kept, kept + 1)
+        kept = where(room < 1.0, kept, kept + 1)
     return kept
 
 

@@ -21,11 +21,16 @@ from democho_sim.vectors.primitives import (
     inverse_sqrt,
     least,
     most,
+    sqrt,
     where,
     word,
 )
 
 LINK_TICKS = 24  # between linkings; in docs/simulator.md's comparison, linking in every tick gave the same results
+ENDS = 1.0001  # the clearance of the two robots at a line's ends, which stays above 1 after rounding
+
+# What turns an offset into shares of half a line's length along it, and of a robot's radius across it.
+Line = tuple[Real, Real, Real, Real]
 
 
 @stage
@@ -75,11 +80,18 @@ def receive(robot: Rows) -> None:
 
 
 @stage
-def stands_between(dx: Real, dy: Real, peer_x: Real, peer_y: Real) -> Mask:
-    """Whether a robot at the first offset hides one at the second. It hides neither itself nor from itself."""
-    across, square = dx * peer_y - dy * peer_x, peer_x * peer_x + peer_y * peer_y
-    inside = dx * (peer_x - dx) + dy * (peer_y - dy) > 0.0  # the circle on the line as diameter
-    return inside & (across * across < square * ROBOT_RADIUS**2)
+def line_to(x: Real, y: Real) -> Line:
+    """The line of sight to a peer at an offset."""
+    per_square = 1.0 / (x * x + y * y + 1e-20)
+    along, across = per_square * (2 * ENDS), sqrt(per_square) * (1 / ROBOT_RADIUS)
+    return x * along, y * along, -y * across, x * across
+
+
+@stage
+def clearance(line: Line, dx: Real, dy: Real) -> Real:
+    """Below 1 if a robot at an offset stands in the way: between the line's ends, and within its radius of it."""
+    along_x, along_y, across_x, across_y = line
+    return most(abs(dx * along_x - ENDS + dy * along_y), abs(dx * across_x + dy * across_y))
 
 
 @stage
