@@ -8,10 +8,11 @@ from democho.controller import StateMachine
 from democho.methods.evaluator import Metric
 from democho.methods.method import Method
 from democho.methods.records import Progress
-from democho.objective.features.interface import LandmarkWeights, Vectors
+from democho.objective.features.interface import Vectors
 from democho.objective.features.published import PublishedFeatures
 from democho.objective.margin import max_margin
 from democho.objective.mission_scores import Scorer
+from democho.objective.weights import LandmarkWeights
 from democho.optimisers import Space
 
 PAPER_ITERATIONS, PAPER_SEARCH, PAPER_RUNS = 50, 10_000, 10

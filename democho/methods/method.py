@@ -6,11 +6,10 @@ from random import Random
 from democho.assessment import Judge
 from democho.controller import Controller, StateMachine
 from democho.methods.evaluator import Evaluator
-from democho.methods.fronts.records import Front
-from democho.methods.records import Iteration, Progress, Settings
+from democho.methods.records import Front, Iteration, Progress, Settings
 from democho.methods.spaces import space_for
-from democho.objective.features.interface import LandmarkWeights
 from democho.objective.terms import LearnedObjective
+from democho.objective.weights import LandmarkWeights
 from democho.optimisers import Optimiser, Search, Trial
 from democho.optimisers.guarded import Guarded
 from democho.optimisers.interface import on_shared_seeds

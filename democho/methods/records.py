@@ -8,8 +8,8 @@ from pydantic import Field
 from democho.controller import Controller
 from democho.core.limits import LEAST_BUDGET, MOST_BUDGET, STATES
 from democho.core.record import Record
-from democho.objective.features.interface import LandmarkWeights
 from democho.objective.terms import LearnedObjective
+from democho.objective.weights import LandmarkWeights
 
 
 class Settings(Record):
@@ -48,3 +48,16 @@ class Progress:
     iterations: tuple[Iteration, ...]
     weights: tuple[LandmarkWeights, ...]
     objective: LearnedObjective | None
+
+
+class Member(Record):
+    controller: str  # the fsm-config string
+    values: tuple[float, ...]  # one for each of the front's axes
+
+
+class Front(Record):
+    """Measured on seeds that the search never saw. Less is better on every axis."""
+
+    axes: tuple[str, ...]
+    members: tuple[Member, ...]
+    kept: Member  # the design's own controller, measured in the same way

@@ -17,7 +17,7 @@ from democho.core import limits
 from democho.core.record import Record
 from democho.core.validation import build
 from democho.mission import Area, Mission
-from democho.objective.features.interface import LandmarkWeights
+from democho.objective.weights import LandmarkWeights
 from democho_sim import ROBOT_RADIUS
 
 # The target is the share of the swarm on this floor.

@@ -10,7 +10,6 @@ from democho.controller.percepts import REPERTOIRE
 from democho.core.errors import InputError, did_you_mean
 from democho.inputs import load_mission
 from democho.mission import Mission
-from democho.objective.features.interface import LandmarkWeights
 from democho.objective.file import load_objective
 from democho.objective.landmarks import Landmarks
 from democho.objective.learning import Apprentice
@@ -19,6 +18,7 @@ from democho.objective.reading import read_objective
 from democho.objective.scoring import Gaps
 from democho.objective.sketch import Sketch
 from democho.objective.terms import LearnedObjective
+from democho.objective.weights import LandmarkWeights
 from democho.reinforcement.reward_tracker import assign_rewards
 from democho.reinforcement.rewards import Reward
 from democho.simulation import Episodes, Simulator

@@ -13,7 +13,7 @@ from democho.core.outputs import OutputFolder
 from democho.figures import palette
 from democho.figures.charts import figure_files, plain
 from democho.methods.fronts.criteria import SIZE
-from democho.methods.fronts.records import Front
+from democho.methods.records import Front
 
 LABEL_POINTS = 13  # of room around a number
 SIZES = LinearSegmentedColormap.from_list("sizes", [palette.STATES[1], palette.STATES[3], palette.INK])

@@ -6,10 +6,9 @@ from democho.assessment.records import Assessment, Verdict
 from democho.controller import StateMachine
 from democho.core.files import slug
 from democho.core.record import Record
-from democho.methods.fronts.records import Front
-from democho.methods.records import Iteration, Settings
-from democho.objective.features.interface import LandmarkWeights
+from democho.methods.records import Front, Iteration, Settings
 from democho.objective.terms import LearnedObjective
+from democho.objective.weights import LandmarkWeights
 
 
 class Cues(Record):

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 from democho.assessment.records import Verdict
 from democho.core.limits import LEAST_BUDGET, MOST_BUDGET
 from democho.core.record import Record
-from democho.objective.features.interface import LandmarkWeights
+from democho.objective.weights import LandmarkWeights
 
 MODELS = ("design", "pseudo-reality")
 MODEL_NAMES = dict(zip(MODELS, ("design model", "pseudo-reality"), strict=True))

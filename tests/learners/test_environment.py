@@ -5,13 +5,13 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from democho import Controller, InputError, design, load_mission
 from democho.objective import terms
-from democho.objective.features.interface import LandmarkWeights
 from democho.objective.landmarks import Landmarks
 from democho.objective.mission_scores import Scorer
 from democho.objective.reading import read_objective
 from democho.objective.scoring import Gaps
 from democho.objective.sketch import Sketch
 from democho.objective.terms import Goal, LearnedObjective, Term
+from democho.objective.weights import LandmarkWeights
 from democho.reinforcement.environment import Environments
 from democho.reinforcement.parallel import MissionEnv
 from democho.simulation import Episodes, Simulator

@@ -7,9 +7,9 @@ import pytest
 from picture_samples import TWO_STATES, chromium, sample_mission, sample_result, sample_runs
 
 from democho.assessment import Judge
-from democho.methods.fronts.records import Front
+from democho.methods.records import Front
 from democho.mission import Mission
-from democho.objective.features.interface import LandmarkWeights
+from democho.objective.weights import LandmarkWeights
 from democho.runs.report import render_report
 from democho.runs.report.charts import line_chart, weight_charts
 from democho.runs.report.scene import scene

@@ -5,7 +5,7 @@ import pytest
 from workbench_samples import tiny_mission
 
 from democho import Demonstration, InputError, design, load_controller
-from democho.methods.fronts.records import Front, Member
+from democho.methods.records import Front, Member
 from democho.methods.registry import choose_settings
 from democho.methods.simplify import size
 from democho.runs.front import plot

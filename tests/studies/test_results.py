@@ -6,7 +6,7 @@ from workbench_samples import tiny_mission
 
 from democho import Controller
 from democho.hooks import NO_HOOKS
-from democho.objective.features.interface import LandmarkWeights
+from democho.objective.weights import LandmarkWeights
 from democho.studies.figures import figures
 from democho.studies.findings import findings
 from democho.studies.folder import save_results

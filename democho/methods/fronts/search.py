@@ -11,9 +11,8 @@ from democho.controller import StateMachine
 from democho.methods.democho import Democho
 from democho.methods.evaluator import Evaluator, Measurements, Metric
 from democho.methods.fronts.criteria import Criteria, Table
-from democho.methods.fronts.records import Front, Member
 from democho.methods.method import Method
-from democho.methods.records import Progress, Settings
+from democho.methods.records import Front, Member, Progress, Settings
 from democho.methods.simplify import simpler
 from democho.mission import Noise
 from democho.objective.terms import LearnedObjective

@@ -1,11 +1,9 @@
 """What every set of features offers."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-
-from democho.core.record import Record
 
 Vectors = NDArray[np.floating]
 
@@ -21,14 +19,3 @@ class Block(NamedTuple):
 def nearness(distance: Vectors, scale: float) -> Vectors:
     """10^(−2x/d): 1 at the landmark, and 0.01 at the distance d."""
     return np.exp(distance * float(-2 * np.log(10) / scale))
-
-
-class LandmarkWeights(Record):
-    """The learned weights of one landmark at one time."""
-
-    landmark: str  # in plain words, such as "black floor" or "nearest robot"
-    time: float  # seconds into the run
-    # As "ranks", what nearness is worth, from the nearest robot to the farthest. As "gaps", the cost of falling
-    # short of the target and the cost of going over it.
-    weights: tuple[float, ...]
-    kind: Literal["ranks", "gaps"] = "ranks"

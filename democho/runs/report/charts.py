@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from democho.objective.features.interface import LandmarkWeights
+from democho.objective.weights import LandmarkWeights
 
 MOST_BARS = 40  # in one chart; a larger swarm's ranks are averaged in groups
 MOST_LANDMARKS = 24  # charts in a report

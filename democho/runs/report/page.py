@@ -17,7 +17,7 @@ from democho.controller import Controller
 from democho.controller.describe import describe
 from democho.figures import palette
 from democho.figures.diagram import diagram
-from democho.methods.fronts.records import Front
+from democho.methods.records import Front
 from democho.mission import Mission
 from democho.mission.noise import pseudo_reality
 from democho.mission.replay import Replay
