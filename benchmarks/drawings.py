@@ -8,12 +8,11 @@ import json
 import os
 import subprocess
 import sys
-import tempfile
-import tomllib
 from pathlib import Path
 
 import numpy as np
 import tomlkit
+from checkouts import THIS, importing_from
 from drawing_cases import FREE, drawings
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
@@ -26,12 +25,9 @@ COLUMNS = 8  # of the sheet
 
 def design(side: str, seed: int, files: list[Path], checkout: Path) -> None:
     """In a process of its own, which imports the checkout's packages."""
-    packages = tomllib.loads((checkout / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["package-dir"]
-    with tempfile.TemporaryDirectory() as path:
-        for name, folder in packages.items():
-            Path(path, name).symlink_to((checkout / folder).resolve())
+    with importing_from(checkout) as variables:
         command = [sys.executable, Path(__file__).with_name("drawing_design.py"), side, str(seed), *files]
-        subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, check=True)
+        subprocess.run(command, env=os.environ | variables, check=True)
 
 
 def way(robots: np.ndarray, marks: np.ndarray, free: bool) -> float:
@@ -113,7 +109,7 @@ if __name__ == "__main__":
     missions = [options.folder / f"{name}.toml" for name in chosen]
     for file, drawing in zip(missions, chosen.values(), strict=True):
         file.write_text(tomlkit.dumps(drawing), "utf-8")
-    for each, checkout in zip(SIDES, (options.old, Path(__file__).parents[1]), strict=True):
+    for each, checkout in zip(SIDES, (options.old, THIS), strict=True):
         design(each, options.seed, missions, checkout)
     found = {
         file.stem: [json.loads(file.with_suffix(f".{each}.json").read_text("utf-8")) for each in SIDES]

@@ -8,7 +8,7 @@ from itertools import starmap, zip_longest
 import numpy as np
 
 from democho.assessment.fit import Fit, PassMarks
-from democho.assessment.reasons import Run, reason_for
+from democho.assessment.reasons import JudgedRun, reason_for
 from democho.assessment.records import Assessment, Match, Variation
 from democho.assessment.verdict import judge_runs, summarise, worst
 from democho.controller import CHOCOLATE, Controller, ModuleSet, StateMachine
@@ -119,7 +119,10 @@ class Judge:
         if weakest and weakest.verdict != "matched":
             stage = list(runs)[matches.index(weakest)]
             reason = reason_for(
-                self.sketch, stage, [*starmap(Run, zip_longest(runs[stage], fits[stage], earlier(stage)))], modules
+                self.sketch,
+                stage,
+                [*starmap(JudgedRun, zip_longest(runs[stage], fits[stage], earlier(stage)))],
+                modules,
             )
         told = matches if len(matches) <= MOST_TOLD else [worst(matches)]
         timed = self.sketch.times != [self.mission.seconds]

@@ -15,8 +15,8 @@ from democho.controller import CHOCOLATE, ModuleSet
 from democho.core.geometry import Points
 from democho.objective.sketch import Part, Sketch, Stage
 from democho_sim import ROBOT_RADIUS
+from democho_sim.robot import TOP_SPEED
 
-TOP_SPEED = 0.12  # m/s
 STILL = 0.03  # metres; a tracker's jitter, or a nudge from another robot
 CLOSE = 0.15  # metres from the drawing: about the second row of a queue
 EXPLAINS = 0.5  # of the robots that are off the drawing, for a finding to be the reason
@@ -28,13 +28,13 @@ class Reason(NamedTuple):
     needs_cues: bool = False
 
 
-class Run(NamedTuple):
+class JudgedRun(NamedTuple):
     positions: Points
     fit: Fit
     earlier: Points | None = None  # the same robots from the start on, with shape (moments, robots, 2)
 
 
-def reason_for(sketch: Sketch, stage: Stage, runs: Sequence[Run], modules: ModuleSet = CHOCOLATE) -> Reason:
+def reason_for(sketch: Sketch, stage: Stage, runs: Sequence[JudgedRun], modules: ModuleSet = CHOCOLATE) -> Reason:
     """One reason, for the commonest way in which the runs miss. `modules` are those that the controller may use."""
     missed = [run for run in runs if not run.fit.hit]
     fault = Counter(_fault(run.fit) for run in missed).most_common(1)[0][0]
@@ -81,7 +81,7 @@ def _bare_stretch(fits: list[Fit]) -> str:
     return f"the stretch around ({x:g}, {y:g}) has few or none."
 
 
-def _why_off(sketch: Sketch, stage: Stage, runs: list[Run], modules: ModuleSet) -> Reason:
+def _why_off(sketch: Sketch, stage: Stage, runs: list[JudgedRun], modules: ModuleSet) -> Reason:
     robots = sketch.mission.robots
     off = np.mean([robots - run.fit.on.sum() for run in runs])
     lost = np.mean([robots - len(run.positions) for run in runs])
@@ -108,7 +108,9 @@ def _why_off(sketch: Sketch, stage: Stage, runs: list[Run], modules: ModuleSet) 
     return first(_whereabouts(sketch, stage, runs)) or Reason(UNKNOWN)
 
 
-def _hindrances(sketch: Sketch, stage: Stage, runs: list[Run]) -> Iterator[tuple[str, list[NDArray[np.bool_] | None]]]:
+def _hindrances(
+    sketch: Sketch, stage: Stage, runs: list[JudgedRun]
+) -> Iterator[tuple[str, list[NDArray[np.bool_] | None]]]:
     """Findings that no cue would change, each with the robots of each run that it is true of."""
     grid = sketch.grid
     moved = [
@@ -134,7 +136,9 @@ def _hindrances(sketch: Sketch, stage: Stage, runs: list[Run]) -> Iterator[tuple
             yield f"are at the place that was drawn for {other.time:g} s.", _gathered_in(shape, sketch, runs)
 
 
-def _whereabouts(sketch: Sketch, stage: Stage, runs: list[Run]) -> Iterator[tuple[str, list[NDArray[np.bool_] | None]]]:
+def _whereabouts(
+    sketch: Sketch, stage: Stage, runs: list[JudgedRun]
+) -> Iterator[tuple[str, list[NDArray[np.bool_] | None]]]:
     fixed = shapely.union_all([alternative.shape for alternative in stage.alternatives if not alternative.free])
     if len(stage.alternatives) > 1:
         yield "are where another demonstration shows them: the swarm splits.", _gathered_in(fixed, sketch, runs)
@@ -148,12 +152,12 @@ def _whereabouts(sketch: Sketch, stage: Stage, runs: list[Run]) -> Iterator[tupl
         yield "have gathered somewhere else.", [_in_company(run) for run in runs]
 
 
-def _in_company(run: Run) -> NDArray[np.bool_]:
+def _in_company(run: JudgedRun) -> NDArray[np.bool_]:
     """The robots with two others close by that are off the drawing too."""
     return (cdist(run.positions, run.positions[~run.fit.on]) < CLOSE).sum(1) > 2
 
 
-def _gathered_in(region: shapely.Geometry, sketch: Sketch, runs: list[Run]) -> list[NDArray[np.bool_] | None]:
+def _gathered_in(region: shapely.Geometry, sketch: Sketch, runs: list[JudgedRun]) -> list[NDArray[np.bool_] | None]:
     """It is no evidence that robots are in a region so large that many would be there by chance."""
     if not 0 < region.area < EXPLAINS / 1.5 * sketch.ground.floor.area:
         return [None] * len(runs)

@@ -39,7 +39,7 @@ class Senses:
     def __init__(self, sketch: Sketch, modules: ModuleSet = CHOCOLATE) -> None:
         mission, self._grid, self._behaviours = sketch.mission, sketch.grid, modules.behaviours
         self._colours = colour_at(compile_floor(mission), self._grid.points)
-        self._lights = [light.position for light in mission.lights if light.intensity]
+        self._lights = [light.position for light in mission.lights_on]
 
     def share_of(self, colour: str) -> float:
         """Of the arena."""
@@ -58,7 +58,7 @@ class Senses:
             if any(self._alike(drawn, sensed) for sensed in self._sensed(floor, drawn)):
                 continue
             if colour == GREY:
-                at_wall = np.median(self._grid.clearance[drawn]) < ROOMY / 2
+                at_wall = np.median(self._grid.clearance[drawn]) < ROOMY
                 wall = SOME_WALL if WALL_FOLLOWING in self._behaviours else WALL
                 return SHAPE if alternative.free else wall if at_wall else UNMARKED
             if not self._alike(drawn, self._grid.joined_to(floor, np.flatnonzero(drawn))):

@@ -1,6 +1,5 @@
 """`democho template`."""
 
-import io
 from pathlib import Path
 from typing import Annotated
 
@@ -18,13 +17,10 @@ def template(
     """Write the arena as a picture, to draw a demonstration on in a paint program, or to print and draw on."""
     from democho.core.files import write_file
     from democho.core.outputs import remember_file
-    from democho.figures.template import draw_template
+    from democho.figures.template import template_png
     from democho.inputs import load_arena
 
     check_out(out, ".png", force)
-    stream = io.BytesIO()
-    # In RGB, or a paint program would offer only greys.
-    draw_template(load_arena(mission)).convert("RGB").save(stream, "PNG")
-    write_file(out, stream.getvalue())
+    write_file(out, template_png(load_arena(mission)))
     remember_file(out)
     print(out)

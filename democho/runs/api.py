@@ -55,7 +55,7 @@ def design(
     search on from; a run folder also gives the missions, if none are named. `emphasis` gives factors on the learned
     terms by landmark, such as {"even spread": 0}.
     """
-    sources = [] if mission is None else mission if isinstance(mission, list | tuple) else [mission]
+    sources: Sequence[Any] = [] if mission is None else mission if isinstance(mission, list | tuple) else [mission]
     missions = [each if isinstance(each, Mission) else load_mission(each) for each in sources]
     own = objective if callable(objective) else None
     hooks = Hooks(own, landmarks, optimizer if callable(optimizer) else None)

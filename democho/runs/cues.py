@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from democho.controller import StateMachine
+from democho.core.errors import InputError
 from democho.methods.cues import Advice, advise, lack_of
 from democho.methods.registry import entry_of
 from democho.runs.plan import Plan
@@ -39,6 +40,10 @@ def offer_cues(
             known += filter(None, [found.machine])
     if not advice:
         return None
+    if undrawn := [mission.name for mission in plan.missions if not mission.demonstrations]:
+        raise InputError(
+            f"Cues lie under a drawing, and the mission {undrawn[0]!r} has none. Draw in it, or leave it out."
+        )
     message = " ".join(_place(plan, name) + found.message for name, found in advice.items())
     if not (changes := [_place(plan, name) + change for name, found in advice.items() for change in found.changes]):
         return CueOffer(message, None)
