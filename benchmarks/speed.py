@@ -4,7 +4,7 @@ python benchmarks/speed.py [SECTION ...] [--loop-functions libfinal_positions.so
 
 `ratios` times automode_main too if it is on PATH; it needs final_positions.cpp, compiled against your AutoMoDe.
 --probe names a folder with another simulator, probe.py, to time on the same episodes.
---old names a checkout of another version, on which `batches` replays the same calls.
+--old names a checkout of another version, on which `batches` and `designs` do the same work.
 For the figure on AVX2, set NUMBA_CPU_NAME=haswell and NUMBA_CPU_FEATURES=+avx2,+avx,+fma,+bmi,+bmi2,+sse4.2,+64bit.
 """
 
@@ -33,6 +33,7 @@ def main() -> None:
     parser.add_argument("--loop-functions", type=Path, default=Path("libfinal_positions.so"))
     parser.add_argument("--probe", type=Path)
     parser.add_argument("--old", type=Path)
+    parser.add_argument("--seeds", type=int, default=3, help="for `designs`")
     parser.add_argument("--device", default="cpu", help="for `designs` and the streamed episodes; cuda adds `gpu`")
     parser.add_argument("--missions", nargs="+", default=speed_of_simulator.MISSIONS, help="for `designs`, `batches`")
     parser.add_argument("--episodes", type=int, default=1_000_000, help="how many `commands` streams to a file")
