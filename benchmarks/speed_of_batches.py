@@ -8,11 +8,11 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+from checkouts import importing_from
 from timing import cluttered, enlarged, heading, row
 
 import democho
@@ -21,7 +21,6 @@ from democho.simulation import Simulator
 
 Call = dict[str, Any]
 HERE = Path(__file__).resolve().parent
-PACKAGES = {"democho": "democho", "democho_sim": "simulators/democho_sim", "democho_missions": "missions"}
 SIMULATED = {"robots", "seconds", "arena", "walls", "patches", "lights", "start_regions", "fixed_starts", "noise"}
 SAMPLED_CALLS = 12  # for the harder missions, whose episodes take up to 50 times as long
 SAMPLED_ROBOTS = 640  # in each of those calls: whole batches on any CPU
@@ -58,10 +57,8 @@ def workloads(missions: Sequence[str]) -> Iterator[tuple[str, Mission, list[Call
 
 @contextmanager
 def replayer(checkout: Path) -> Iterator[subprocess.Popen]:
-    with TemporaryDirectory() as path:
-        for package, folder in PACKAGES.items():
-            Path(path, package).symlink_to(checkout.resolve() / folder)
-        command, environment = [sys.executable, HERE / "replay_calls.py"], os.environ | {"PYTHONPATH": path}
+    with importing_from(checkout) as variables:
+        command, environment = [sys.executable, HERE / "replay_calls.py"], os.environ | variables
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen(command, env=environment, **pipes) as process:
             yield process
