@@ -59,15 +59,14 @@ def simplify(controller: StateMachine, budget: int, evaluate: Evaluate, depth: i
     # Every step is held against the first controller, so that small losses cannot add up.
     original = evaluate([controller], BASELINE * seeds)
     bar = original.mean() - NEGLIGIBLE * original.std()
-    comparison = _Comparison(
-        evaluate, budget - (BASELINE + 2 * RECHECK) * seeds, seeds, min(SCREENING * depth, seeds), bar, original.std()
-    )
+    left, screening = budget - (BASELINE + 2 * RECHECK) * seeds, min(SCREENING * depth, seeds)
+    comparison = _Comparison(evaluate, left, seeds, screening, bar, original.std(), equivalent=controller)
     steps = list(_steps(controller, comparison))
     # The best of several candidates was also the luckiest, so it has to pass again.
     for candidate in steps[:-3:-1]:
-        if evaluate([candidate], RECHECK * seeds).mean() >= bar:
+        if candidate == comparison.equivalent or evaluate([candidate], RECHECK * seeds).mean() >= bar:
             return candidate
-    return controller
+    return comparison.equivalent
 
 
 def _steps(controller: StateMachine, comparison: "_Comparison") -> Iterator[StateMachine]:
@@ -90,6 +89,7 @@ class _Comparison:
     screening: int
     bar: float
     deviation: float
+    equivalent: StateMachine  # the smallest yet whose episodes are those of the first machine
 
     def prunings(self, controller: StateMachine) -> list[StateMachine]:
         """The machine without the transition that it misses least, without the two least, and so on."""
@@ -109,7 +109,11 @@ class _Comparison:
         own, scores = table[0], table[1:]
         # If only parts that never act are gone, the episodes are the same. Scores that repeat could match by chance.
         same = (scores == own).all(1) & (len(set(own)) == len(own))
-        return candidates[same.argmax()] if same.any() else self._race(candidates, scores)
+        if not same.any():
+            return self._race(candidates, scores)
+        if controller == self.equivalent:
+            self.equivalent = candidates[same.argmax()]
+        return candidates[same.argmax()]
 
     def _race(self, alive: list[StateMachine], scores: NDArray[np.floating]) -> StateMachine | None:
         while True:
