@@ -70,7 +70,8 @@ class Tab:
 
     def pixel(self, point):
         return self.page.evaluate(
-            """([x, y]) => {
+            """async ([x, y]) => {
+                await new Promise(requestAnimationFrame); // the bar above the canvas may change its height
                 const seen = new DOMPoint(x, -y).matrixTransform(document.querySelector(".canvas").getScreenCTM());
                 return [seen.x, seen.y];
             }""",

@@ -104,7 +104,7 @@ def test_the_summary_gives_the_seed_and_true_figures(command):
 
 
 def test_a_gif_is_animated(command, tmp_path, monkeypatch):
-    monkeypatch.setattr(sys.modules["democho.cli.simulate"], "FRAMES", 6)
+    monkeypatch.setattr("democho.figures.animation.MOST_FRAMES", 7)
     assert command("--out", tmp_path / "a.gif").exit_code == 0
     assert Image.open(tmp_path / "a.gif").n_frames == 7
 

@@ -120,7 +120,7 @@ def test_its_own_files_are_taken_or_explained(client):
 
 def test_the_objective_is_worded_with_the_users_emphasis(client):
     def objective(**emphasis):
-        wish = {"mission": load_mission("homing").model_dump(mode="json"), "answers": {"emphasis": emphasis}}
+        wish = {"mission": load_mission("blob").model_dump(mode="json"), "answers": {"emphasis": emphasis}}
         return client.post("/api/objective", json=wish).json()
 
     (goal,) = objective()["goals"]
