@@ -35,7 +35,7 @@ def create_app(folder: Path, options: Options, secret: str) -> Starlette:
         Mount("/figures", StaticFiles(directory=page.STATIC)),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
-    app = Starlette(routes=routes, middleware=[Middleware(Guard, secret)], lifespan=_lifespan)
+    app = Starlette(routes=routes, middleware=[Middleware(Guard, secret=secret)], lifespan=_lifespan)
     workspace = Workspace(folder)
     history = History(workspace)
     app.state.studio = Studio(workspace, Drawings(workspace), history, Planner(options), Designs(history, options))
