@@ -101,18 +101,19 @@ def _why_off(sketch: Sketch, stage: Stage, runs: list[JudgedRun], modules: Modul
 
     if lost >= EXPLAINS * off:
         return told(float(lost), "were not tracked. A robot that was not seen does not count as being on it.")
+    lack = Senses(sketch, modules).lack(stage)
+    cues = f"{lack} Cues would mark it: a floor patch of its own, or a light."
+    if still := first(_stillness(runs)):
+        # With nothing to steer by, standing still scores as well as wandering, so a design may end that way.
+        return Reason(f"{still.text} {cues}", needs_cues=True) if lack else still
     if found := first(_hindrances(sketch, stage, runs)):
         return found
-    if lack := Senses(sketch, modules).lack(stage):
-        return Reason(f"{lack} Cues would mark it: a floor patch of its own, or a light.", needs_cues=True)
+    if lack:
+        return Reason(cues, needs_cues=True)
     return first(_whereabouts(sketch, stage, runs)) or Reason(UNKNOWN)
 
 
-def _hindrances(
-    sketch: Sketch, stage: Stage, runs: list[JudgedRun]
-) -> Iterator[tuple[str, list[NDArray[np.bool_] | None]]]:
-    """Findings that no cue would change, each with the robots of each run that it is true of."""
-    grid = sketch.grid
+def _stillness(runs: list[JudgedRun]) -> Iterator[tuple[str, list[NDArray[np.bool_] | None]]]:
     moved = [
         None if run.earlier is None else np.linalg.norm(run.earlier - run.positions, axis=2).max(0) for run in runs
     ]
@@ -120,6 +121,13 @@ def _hindrances(
         "are still where they started, as if they never moved.",
         [None if way is None else way < STILL for way in moved],
     )
+
+
+def _hindrances(
+    sketch: Sketch, stage: Stage, runs: list[JudgedRun]
+) -> Iterator[tuple[str, list[NDArray[np.bool_] | None]]]:
+    """Findings that no cue would change, each with the robots of each run that it is true of."""
+    grid = sketch.grid
     if not any(alternative.free for alternative in stage.alternatives):
         way = np.min([alternative.way for alternative in stage.alternatives], axis=0)
         yield (

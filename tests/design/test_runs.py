@@ -91,8 +91,10 @@ def test_stopping_keeps_the_best_and_resuming_runs_only_the_rest(unbroken, tmp_p
     assert str(run.controller) == stopped.controller
     searched, simulate = [], Simulator.run
     monkeypatch.setattr(Simulator, "run", lambda self, c, s, **k: searched.extend(s) or simulate(self, c, s, **k))
-    assert same(finish(tmp_path), unbroken.result)
-    assert sum(seed < 2**31 for seed in searched) == unbroken.result.episodes - stopped.episodes > 0
+    resumed = Run.open(tmp_path)
+    so_far = {progress.stage: len(searched) for progress in resumed.design()}
+    assert same(resumed.result, unbroken.result)
+    assert so_far["Assessing"] == unbroken.result.episodes - stopped.episodes > 0
 
 
 def test_a_journal_cut_or_damaged_anywhere_resumes_to_the_same_result(unbroken, tmp_path):
