@@ -14,6 +14,7 @@ from democho.controller import CHOCOLATE, Controller, Module, StateMachine, perc
 from democho.controller.modules import FLOORS
 from democho.controller.policy import Policy, TablePolicy
 from democho.mission import Mission
+from democho.mission.model import tick_at
 from democho_sim import TICKS_PER_SECOND
 
 
@@ -31,7 +32,7 @@ def lua_controller(mission: Mission, controller: Controller, target: str) -> str
 
 def reported_ticks(mission: Mission) -> list[int]:
     """The ticks before the last at which the mission has demonstrations."""
-    ticks = {max(1, round(shown.time * TICKS_PER_SECOND)) for shown in mission.demonstrations if shown.time is not None}
+    ticks = {tick_at(shown.time) for shown in mission.demonstrations if shown.time is not None}
     return sorted(tick for tick in ticks if tick < mission.ticks)
 
 

@@ -20,6 +20,11 @@ from democho_sim import TICKS_PER_SECOND
 BOUNDARY_THICKNESS = 0.01  # metres, of the boxes that make the outer wall
 
 
+def tick_at(time: float) -> int:
+    """The tick at which a demonstration or a goal for this time is due: the nearest, and never the start."""
+    return max(1, round(time * TICKS_PER_SECOND))
+
+
 def regular_polygon(sides: int, apothem: float) -> tuple[Point, ...]:
     """Corners around the origin, with a side facing +x."""
     radius = apothem / math.cos(math.pi / sides)

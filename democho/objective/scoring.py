@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from democho.mission.model import tick_at
 from democho.objective.features.drivers import gaps_of
 from democho.objective.features.tables import arena_tables, goal_tables
 from democho.objective.landmarks import Landmarks
@@ -70,4 +71,4 @@ def _least_cost(objective: LearnedObjective, gaps: Mapping[int, Table]) -> Table
 
 
 def _on_a_tick(time: float) -> float:
-    return max(1, round(time * TICKS_PER_SECOND)) / TICKS_PER_SECOND
+    return tick_at(time) / TICKS_PER_SECOND

@@ -10,6 +10,7 @@ from democho.core.errors import InputError
 from democho.core.geometry import Points
 from democho.hooks import OwnLandmarks
 from democho.mission import Demonstration, Mission
+from democho.mission.model import tick_at
 from democho.mission.paint import marks_of
 from democho.objective.sketch.alternatives import MOST_ALTERNATIVES, Alternative, sort_into_alternatives
 from democho.objective.sketch.grid import FloorGrid
@@ -96,7 +97,7 @@ class Sketch:
         self.landmarks = ways_to(landmarks(mission), self.grid) if landmarks else {}
         shown: dict[float, list[Demonstration]] = {}
         for demonstration in mission.demonstrations:
-            tick = max(1, round((demonstration.time or mission.seconds) * TICKS_PER_SECOND))
+            tick = tick_at(demonstration.time or mission.seconds)
             shown.setdefault(tick / TICKS_PER_SECOND, []).append(demonstration)
         self.stages = [Stage(time, shown[time], self) for time in sorted(shown)]
 
