@@ -22,6 +22,7 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 
 from democho.argos.experiment import Experiment
+from democho.argos.robots import robot_files
 from democho.argos.verification.installation import call, find_argos, read_positions, run_in_argos
 from democho.argos.verification.measures import Difference, compare
 from democho.controller import Controller
@@ -63,7 +64,7 @@ def seeds(engine: str) -> range:
 
 def run_automode(case: Case, library: Path, threads: int, runs: int = RUNS) -> np.ndarray:
     """The robots' own XML, with nothing changed but the loop functions."""
-    files = Experiment(case.mission, case.controller).files()
+    files = Experiment(case.mission, case.controller).files() | robot_files(case.mission, case.controller)
     loop_functions = f'<loop_functions library={quoteattr(str(library.resolve()))} label="final_positions"/>'
     files["robots/automode.xml"] = str(files["robots/automode.xml"]).replace("<arena ", f"{loop_functions}<arena ")
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(threads) as pool:

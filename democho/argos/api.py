@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from democho.argos.experiment import Experiment
-from democho.controller import Controller, StateMachine
+from democho.argos.robots import robot_files
+from democho.controller import Controller
 from democho.core.errors import InputError
 from democho.core.outputs import OutputFolder
 from democho.inputs import controller_file, load_controller, load_pair
@@ -20,16 +21,12 @@ def export(
     """
     mission, controller = load_pair(mission, controller)
     _check_same_controller(Path(out), controller)
-    files = Experiment(mission, controller, target).files()
+    files = Experiment(mission, controller, target).files() | robot_files(mission, controller)
     if any(name not in files and Path(out, name).exists() for name in ("robots/automode.xml", "robots/controller.fsm")):
         raise InputError(
             f"{out} holds another controller's files for e-pucks, and this one, which AutoMoDe cannot run, "
             "would not replace them all. Choose another folder."
         )
-    if isinstance(controller, StateMachine):
-        from democho.argos.plan import arena_plan  # matplotlib is slow to import
-
-        files["robots/arena-plan.pdf"] = arena_plan(mission)
     return OutputFolder(Path(out)).write_all(files)
 
 

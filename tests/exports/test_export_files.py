@@ -17,6 +17,7 @@ from typer.testing import CliRunner
 import democho
 from democho.argos.experiment import Experiment
 from democho.argos.plan import arena_plan, drawing_scale
+from democho.argos.robots import robot_files
 from democho.argos.starts import plan_starts
 from democho.cli import app
 from democho.core.errors import InputError
@@ -84,7 +85,7 @@ def test_bad_arguments_are_refused_and_nothing_is_written(tmp_path, monkeypatch,
 
 
 def test_a_missions_name_stays_text_in_the_xml():
-    files = Experiment(Mission(name=HOSTILE_NAME), STOP).files()
+    files = Experiment(Mission(name=HOSTILE_NAME), STOP).files() | robot_files(Mission(name=HOSTILE_NAME), STOP)
     for name in ("argos/experiment.argos", "argos/viewer.argos", "robots/automode.xml"):
         written = ElementTree.fromstring(files[name]).find(".//params").get("mission")
         assert written == re.sub("[\n\r\0]", " ", HOSTILE_NAME)
@@ -92,7 +93,7 @@ def test_a_missions_name_stays_text_in_the_xml():
 
 def test_the_robots_xml_has_what_the_program_on_the_robot_reads():
     mission = Mission(seconds=12.5, noise=PROFILES["pseudo-reality"])
-    root = ElementTree.fromstring(Experiment(mission, STOP_ON_BLACK, "stock").files()["robots/automode.xml"])
+    root = ElementTree.fromstring(robot_files(mission, STOP_ON_BLACK)["robots/automode.xml"])
     assert root.find("framework/experiment").attrib == {"length": "13", "ticks_per_second": "10", "random_seed": "0"}
     controller = root.find("controllers/automode_controller[@id='automode']")
     assert controller.find("params").get("fsm-config") == str(STOP_ON_BLACK)
