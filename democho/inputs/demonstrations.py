@@ -8,7 +8,9 @@ from democho.core import limits
 from democho.core.errors import InputError, located
 from democho.inputs import images
 from democho.inputs.input_file import InputFile, as_path
+from democho.inputs.mission_keys import mission_from
 from democho.inputs.tables import ReadRows, read_table
+from democho.inputs.toml_files import toml_text
 from democho.mission import Demonstration, Mission
 from democho.mission.checks import check_amount, check_demonstrations
 
@@ -60,13 +62,11 @@ def read_demonstrations(
 
 def _of_a_mission(file: InputFile) -> tuple[Demonstration, ...]:
     from democho.inputs.argos_file import argos_demonstrations
-    from democho.inputs.mission_file import parse_mission
-    from democho.inputs.toml_files import toml_text
 
     if file.suffix in ARGOS_SUFFIXES:
         return argos_demonstrations(file)
     # No path is followed from here, or a mission in its own folder of demonstrations would be read for ever.
-    return parse_mission(toml_text(file), file.name, None).demonstrations
+    return mission_from(toml_text(file), file.name, None, load_demonstrations).demonstrations
 
 
 def _picture(file: InputFile, mission: Mission | None, rotation: float | None) -> Demonstration:
