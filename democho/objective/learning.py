@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.svm import LinearSVC
+from scipy.optimize import minimize
 
 from democho.mission.colours import colour_at
 from democho.objective.scoring import Gaps, Table
@@ -15,6 +15,7 @@ from democho_sim import ROBOT_RADIUS
 # The SVM's C, with each class weighing 1. A harder margin puts all the weight on what no controller can do, and none
 # on what the good ones already do well, which the next search then gives up.
 HARDNESS = 10
+INTERCEPT_SCALE = 10  # the intercept is one more weight, on a constant so large that its own penalty hardly counts
 SHAKEN_COPIES = 64  # of a time's demonstrations; they show how far a swarm may differ and still be as drawn
 
 
@@ -83,17 +84,26 @@ def _separate(wanted: Table, unwanted: Sequence[Table], goal: Goal) -> Table:
     sizes = [len(wanted), *map(len, unwanted)]
     importance = np.repeat([1, *[1 / len(unwanted)] * len(unwanted)] / np.array(sizes), sizes)
     allowed = np.repeat([term.emphasis > 0 for term in goal.terms], 2)
-    weights, used = np.zeros(len(allowed)), allowed.copy()
-    while used.any():
-        machine = LinearSVC(C=HARDNESS, dual=False, intercept_scaling=10, tol=1e-6)
-        weights[:] = 0
-        weights[used] = machine.fit(gaps[:, used], np.arange(len(gaps)) >= len(wanted), importance).coef_[0]
-        if weights.min() >= 0:
-            break
-        used[weights.argmin()] = False
+    weights = _soft_margin(gaps, np.where(np.arange(len(gaps)) < len(wanted), -1, 1), importance, allowed)
     # If every controller already does as drawn, nothing tells one term from another.
-    weights = np.maximum(weights, 0) if weights.max() > 0 else allowed.astype(float)
+    weights = weights if weights.max() > 0 else allowed.astype(float)
     return weights / weights.sum()
+
+
+def _soft_margin(gaps: Table, sides: Table, importance: Table, allowed: Table) -> Table:
+    """A linear SVM whose weights cannot be negative, which scikit-learn's do not offer.
+
+    It minimises |w|²/2 + C Σ importance × max(0, 1 − side × (w·gaps + b))², with w ≥ 0, and w = 0 where not allowed.
+    """
+    signed = sides[:, None] * np.c_[gaps, np.full(len(gaps), INTERCEPT_SCALE)]
+
+    def loss(weights: Table) -> tuple[float, Table]:
+        shortfall = np.maximum(1 - np.einsum("ij,j->i", signed, weights), 0)
+        pull = HARDNESS * importance * shortfall
+        return (weights**2).sum() / 2 + (pull * shortfall).sum(), weights - 2 * np.einsum("i,ij->j", pull, signed)
+
+    bounds = [*((0, None if free else 0) for free in allowed), (None, None)]
+    return minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-12).x[:-1]
 
 
 def _weighted(goal: Goal, weights: Table) -> Goal:
