@@ -82,11 +82,15 @@ class Simulator:
         noise: Noise | Sequence[Noise] | None = None,
         times: Sequence[float] = (),
         region: shapely.Geometry | None = None,
+        until: float | None = None,
     ) -> Episodes:
-        """One episode for each controller and its seed, with a snapshot at each of `times`, in seconds."""
+        """One episode for each controller and its seed, with a snapshot at each of `times`, in seconds.
+
+        `until` ends the episodes before the mission does.
+        """
         if len(controllers) != len(seeds):
             raise ValueError(f"there are {len(controllers)} controllers and {len(seeds)} seeds")
-        stops = [*map(self._tick_at, times), self.mission.ticks]
+        stops = [*map(self._tick_at, times), self._tick_at(until) if until else self.mission.ticks]
         positions = np.empty((len(seeds), len(stops), self.mission.robots, 2), np.float32)
         robot_ticks = np.empty(len(seeds))
         cancelled = threading.Event()
