@@ -126,7 +126,8 @@ def transfer() -> None:
 def weights() -> None:
     """Centimetres from the sketch with learned weights, and with equal weights on the same terms."""
     table = []
-    for mission in [*map(load_mission, shipped_missions()), *sketches.missions()]:
+    drawn = [mission for mission in map(load_mission, shipped_missions()) if mission.demonstrations]
+    for mission in [*drawn, *sketches.missions()]:
         equal: LearnedObjective = read_objective([Sketch(mission)])
         found = [[designed(mission, seed, objective=given) for seed in seeds()] for given in (None, equal)]
         table.append([np.mean([m.distance_cm for f in own for m in f.result.assessment.stages]) for own in found])

@@ -1,6 +1,7 @@
 from .argos import export as export
 from .controller import Controller as Controller
 from .core.errors import InputError as InputError
+from .hooks import whole_run as whole_run
 from .inputs import load_controller as load_controller
 from .inputs import load_demonstrations as load_demonstrations
 from .inputs import load_mission as load_mission

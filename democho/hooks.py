@@ -1,15 +1,61 @@
 """Users' own objective, landmarks and optimiser. They come from Python or a study file only."""
 
+import reprlib
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, NamedTuple, overload
 
+import numpy as np
+from numpy.typing import NDArray
+
+from democho.core import limits
 from democho.core.errors import InputError
 from democho.mission import Mission
+from democho.mission.model import tick_at
+from democho_sim import TICKS_PER_SECOND
+from democho_sim.robot import TICK
 
 # From where the robots end, with shape (robots, 2), to a score. More is better.
 OwnObjective = Callable[[Mission, Any], float]
 # Places by name, each a shapely geometry or points.
 OwnLandmarks = Callable[[Mission], Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class WholeRun:
+    """An objective that is given a run's tracks, with shape (frames, robots, 2), in place of its last positions."""
+
+    function: OwnObjective
+    stride: int  # ticks between frames
+
+    def __call__(self, mission: Mission, tracks: Any) -> float:
+        return self.function(mission, tracks)
+
+    def times(self, mission: Mission) -> list[float]:
+        """Of the frames, in seconds. The first is the start and the last is the end."""
+        ticks = [*range(0, mission.ticks, self.stride), mission.ticks]
+        if (positions := len(ticks) * mission.robots) > limits.WATCHED_POSITIONS:
+            raise InputError(
+                f"the objective {name_of(self)} would be given {positions:,} positions for each run, and the limit is "
+                f"{limits.WATCHED_POSITIONS:,}. Give `whole_run` a larger `every`."
+            )
+        return [tick / TICKS_PER_SECOND for tick in ticks]
+
+
+@overload
+def whole_run(function: OwnObjective, *, every: float = TICK) -> WholeRun: ...
+@overload
+def whole_run(*, every: float = TICK) -> Callable[[OwnObjective], WholeRun]: ...
+def whole_run(function: OwnObjective | None = None, *, every: float = TICK) -> Any:
+    """Decorate an objective so that it is given every robot's position each `every` seconds, to the nearest tick."""
+    if not isinstance(every, Real) or not TICK <= every <= limits.SECONDS:
+        raise InputError(f"`every` is {every!r}. Give the seconds between frames, from {TICK} to {limits.SECONDS}.")
+    if function is None:
+        return lambda function: whole_run(function, every=every)
+    if not callable(function):
+        raise InputError(f"`whole_run` takes a function, and not {function!r}. Name the seconds, as in every=1.")
+    return WholeRun(function, tick_at(every))
 
 
 class Hooks(NamedTuple):
@@ -22,6 +68,11 @@ class Hooks(NamedTuple):
         """What a run folder records. It is for people to read, and nothing is ever imported by it."""
         return ", ".join(f"{role} {name_of(hook)}" for role, hook in self._asdict().items() if hook) or None
 
+    def check(self, mission: Mission) -> None:
+        """Refuse tracks that are too large to hand over."""
+        if isinstance(self.objective, WholeRun):
+            self.objective.times(mission)
+
 
 NO_HOOKS = Hooks()
 
@@ -29,4 +80,16 @@ NO_HOOKS = Hooks()
 def name_of(hook: Callable[..., Any]) -> str:
     if not callable(hook):
         raise InputError(f"{hook!r} is not a function. From Python, import it and pass the function itself.")
+    if isinstance(hook, WholeRun):
+        return f"{name_of(hook.function)} every {hook.stride / TICKS_PER_SECOND:g} s"
     return f"{hook.__module__}:{getattr(hook, '__qualname__', type(hook).__name__)}"
+
+
+def own_scores(own: OwnObjective, mission: Mission, runs: NDArray[np.floating]) -> NDArray[np.float64]:
+    """The objective is given each run's positions, as an array of its own."""
+    name = name_of(own)
+    scores = [own(mission, run.astype(float)) for run in runs]
+    for value in scores:
+        if not (isinstance(value, Real | np.bool_) and abs(value) < np.finfo(np.float32).max):
+            raise InputError(f"the objective {name} gave {reprlib.repr(value)}. It has to give a finite number.")
+    return np.array(scores, float)

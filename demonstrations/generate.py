@@ -14,6 +14,7 @@ from democho.figures.swarms import draw_swarms
 from democho.inputs import load_arena, load_mission, shipped
 from democho.mission import Mission, Objective
 from democho.mission.filling import Points, fill_region
+from democho.simulation.watching import Forage
 from democho_sim import ROBOT_RADIUS
 
 DEMONSTRATIONS = 5
@@ -63,9 +64,10 @@ def table(mission: Mission, seed: int) -> str:
 
 def generate(name: str) -> None:
     path, folder = shipped.mission_path(name), shipped.demonstrations_path(name)
-    folder.mkdir(exist_ok=True)
-    for seed in range(DEMONSTRATIONS):
-        (folder / f"{seed + 1}.csv").write_text(table(load_arena(name), seed))
+    if not Forage.of(arena := load_arena(name)):  # no last positions show foraging, so it has only a picture
+        folder.mkdir(exist_ok=True)
+        for seed in range(DEMONSTRATIONS):
+            (folder / f"{seed + 1}.csv").write_text(table(arena, seed))
     mission = load_mission(name)
     panels: dict[str, Points] = {}
     for shown in mission.demonstrations:

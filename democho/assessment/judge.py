@@ -51,6 +51,10 @@ class Judge:
         affordable = ROBOT_TICKS // (mission.robots * max(mission.ticks, USUAL_TICKS))
         self.runs = int(np.clip(affordable, LEAST_RUNS, MOST_RUNS))
 
+    @property
+    def has_objective(self) -> bool:
+        return self._scorer is not None
+
     @cached_property
     def simulator(self) -> Simulator:
         return Simulator(self.mission, threads=self._threads, device=self._device)
@@ -73,7 +77,8 @@ class Judge:
             seeds,
             noise=noise,
             times=self.sketch.times or [self.mission.seconds],
-            region=self._scorer.timed_region if self._scorer else None,
+            region=self._scorer.region if self._scorer else None,
+            watch=self._scorer.watch if self._scorer else None,
         )
 
     def fits(self, stage: Stage, positions: Points | Sequence[Points]) -> list[Fit]:

@@ -52,7 +52,7 @@ def simulate(
     simulator = Simulator(loaded, threads=threads, device=device)
     scorer = Scorer(loaded) if loaded.objective else None
     summary = Summary(simulator, scorer, SUMMARY_ROBOTS // loaded.robots if suffix in (".csv", ".npz") else episodes)
-    parts = api.stream(simulator, machine, episodes, seed, region=scorer.timed_region if scorer else None)
+    parts = api.stream(simulator, machine, episodes, seed, region=scorer.region if scorer else None)
     positions = (summary.add(part).positions for part in _with_progress(parts, episodes))
     if out and suffix == ".csv":
         position_files.write_csv(out, positions)

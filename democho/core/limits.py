@@ -25,5 +25,6 @@ TOML_VALUES = 500_000  # counted by commas and line breaks
 XML_TAGS = 200_000
 CONTROLLER_CHARACTERS = 2_000_000  # enough for irace's whole log
 LEAST_BUDGET, MOST_BUDGET = 2000, 2_000_000  # episodes in a design
+WATCHED_POSITIONS = 10_000_000  # of one run, that an objective of the user's own is given
 MISSIONS = 32  # that share one design
 TIMES = 32  # demonstrated in the mission of a design; each has tables of a few megabytes

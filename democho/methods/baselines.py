@@ -77,7 +77,7 @@ class Chocolate(Method):
     def run(self) -> Iterator[Progress]:
         scorer = Scorer(self.evaluator.mission, self.evaluator.hooks.objective)
         search = self.optimiser(self.left)
-        for _ in self.evaluator.serve(search, Metric(scorer, region=scorer.timed_region)):
+        for _ in self.evaluator.serve(search, Metric(scorer, region=scorer.region, watch=scorer.watch)):
             self.best = search.best
             if self.evaluator.episodes * CHECKPOINTS >= (len(self.iterations) + 1) * self.settings.budget:
                 self.note()

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Protocol
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
 from democho.assessment import Judge
@@ -14,6 +13,7 @@ from democho.hooks import NO_HOOKS, Hooks
 from democho.mission import Noise
 from democho.optimisers import Optimiser, Trial
 from democho.simulation import Episodes
+from democho.simulation.watching import Region, Watch
 
 Measurements = NDArray[np.float32]
 ROBOT_TICKS_A_CALL = 50_000_000  # well under a second, so that a design can stop promptly
@@ -38,8 +38,9 @@ class Metric:
 
     read: Callable[[Episodes], NDArray[np.floating]]
     times: Sequence[float] = ()
-    region: shapely.Geometry | None = None
+    region: Region | None = None
     noise: Noise | None = None  # by default, the mission's
+    watch: Watch | None = None
 
 
 class Evaluator:
@@ -76,7 +77,9 @@ class Evaluator:
     def _take(self, trials: Sequence[Trial], metrics: Sequence[Metric]) -> Measurements:
         (controllers, seeds), rows = zip(*trials, strict=True), []
         for simulator, metric in zip(self._simulators, metrics, strict=True):
-            episodes = simulator.run(controllers, seeds, times=metric.times, region=metric.region, noise=metric.noise)
+            episodes = simulator.run(
+                controllers, seeds, times=metric.times, region=metric.region, noise=metric.noise, watch=metric.watch
+            )
             rows.append(metric.read(episodes).astype(np.float32).reshape(len(trials), -1))
         return np.hstack(rows)
 

@@ -106,6 +106,8 @@ def check_settings(missions: Sequence[Mission], settings: Settings, hooks: Hooks
     _check_missions(missions, settings)
     _check_earlier_work(settings)
     _check_hooks(settings, hooks)
+    for each in missions:
+        hooks.check(each)
     _check_front(mission, settings)
     entry = entry_of(settings.method)
     kind = kind_of(settings.optimizer) if entry.searches else _no_optimiser(settings)
@@ -113,6 +115,8 @@ def check_settings(missions: Sequence[Mission], settings: Settings, hooks: Hooks
         raise InputError(
             f"The mission {mission.name!r} has no demonstrations to learn from. Give some with --demos, "
             "draw them in `democho studio`, or take an earlier design's objective with --objective."
+            + " To search for the mission's own [objective], add --method chocolate."
+            * bool(mission.objective)
         )
     if not entry.learns and mission.objective is None and not hooks.objective:
         raise InputError(

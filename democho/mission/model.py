@@ -94,7 +94,13 @@ class Objective(Record):
     """A score to maximise. Only assessment and the baselines see it."""
 
     kind: Literal[
-        "robots-in-region", "time-in-region", "fullest-region", "coverage", "surface-and-perimeter", "covering-network"
+        "robots-in-region",
+        "time-in-region",
+        "fullest-region",
+        "coverage",
+        "surface-and-perimeter",
+        "covering-network",
+        "foraging",
     ]
     regions: tuple[Shape, ...] = Field(default=(), max_length=limits.PATCHES)  # for coverage, where robots do not count
     scales: tuple[Length, Length] | None = None  # of the mean gaps on the surface and on the perimeter
@@ -112,6 +118,8 @@ class Objective(Record):
                 raise ValueError(f"`{key}` goes with the kind {kind!r}. {'Add' if self.kind == kind else 'Remove'} it")
         if self.kind == "surface-and-perimeter" and len(self.regions) != 2:
             raise ValueError("give two regions: the surface, and then the shape whose perimeter is to be lined")
+        if self.kind == "foraging" and len(self.regions) < 2:
+            raise ValueError("give two regions or more: each source, and last the nest")
         if self.kind == "covering-network" and self.regions:
             raise ValueError("a network may cover any part of the arena. Remove the regions")
         return self
@@ -119,7 +127,7 @@ class Objective(Record):
     @property
     def is_about_regions(self) -> bool:
         """Whether robots are wanted in the regions."""
-        return self.kind not in ("coverage", "covering-network")
+        return self.kind not in ("coverage", "covering-network", "foraging")
 
 
 class Mission(Record):

@@ -1,10 +1,8 @@
 """Missions' own objectives, which only assessment and the baselines see. docs/missions.md defines them."""
 
 import math
-import reprlib
 from collections.abc import Callable, Sequence
-from functools import partial
-from numbers import Real
+from operator import attrgetter
 
 import numpy as np
 import shapely
@@ -14,10 +12,11 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from democho.core.errors import InputError
-from democho.hooks import OwnObjective, name_of
+from democho.hooks import OwnObjective, WholeRun, own_scores
 from democho.mission import Mission, Objective, Shape
 from democho.mission.space import open_floor
 from democho.simulation import Episodes
+from democho.simulation.watching import Forage, Region, Watch
 
 Swarms = NDArray[np.floating]  # (episodes, robots, 2)
 Chosen = NDArray[np.bool_]  # (episodes, robots)
@@ -34,29 +33,26 @@ class Scorer:
     """Scores episodes by the user's own function, or else by the mission's objective. More is better."""
 
     def __init__(self, mission: Mission, own: OwnObjective | None = None) -> None:
-        self.timed_region: shapely.Geometry | None = None  # what the simulator must count robot-ticks in
-        self._measure: Measure | None = None
-        if own:
-            self._measure = partial(_own_scores, own, mission)
+        # What the simulator has to be given, for its episodes to be scored.
+        self.region: Region | None = None
+        self.watch: Watch | None = None
+        self._score: Callable[[Episodes], NDArray[np.floating] | None]
+        if isinstance(own, WholeRun):
+            self.watch, self._score = Watch.of(mission, own), attrgetter("scores")
+        elif own:
+            self._score = lambda episodes: own_scores(own, mission, episodes.positions)
         elif mission.objective is None:
             raise InputError(f"The mission {mission.name!r} has no objective. Add an [objective] table to it.")
         elif mission.objective.kind == "time-in-region":
-            self.timed_region = _union(mission.objective.regions)
+            self.region, self._score = _union(mission.objective.regions), attrgetter("robot_ticks")
+        elif forage := Forage.of(mission):
+            self.region, self._score = forage, attrgetter("deliveries")
         else:
-            self._measure = _MEASURES[mission.objective.kind](mission, mission.objective)
+            measure = _MEASURES[mission.objective.kind](mission, mission.objective)
+            self._score = lambda episodes: measure(episodes.positions)
 
     def __call__(self, episodes: Episodes) -> NDArray[np.float64]:
-        return np.asarray(self._measure(episodes.positions) if self._measure else episodes.robot_ticks, float)
-
-
-def _own_scores(own: OwnObjective, mission: Mission, swarms: Swarms) -> NDArray[np.floating]:
-    scores = [own(mission, swarm) for swarm in swarms.astype(float)]
-    for value in scores:
-        if not (isinstance(value, Real | np.bool_) and abs(value) < np.finfo(np.float32).max):
-            raise InputError(
-                f"the objective {name_of(own)} gave {reprlib.repr(value)}. It has to give a finite number."
-            )
-    return np.array(scores, float)
+        return np.asarray(self._score(episodes), float)
 
 
 def _robots_in_region(mission: Mission, objective: Objective) -> Measure:

@@ -175,7 +175,7 @@ class _RewardedBatch:
     def __init__(self, simulator: Simulator, seeds: Sequence[int] | Array, reward: Reward | Scorer, by_wheels: bool):
         self._scorer = reward if isinstance(reward, Scorer) else None
         self._trackers = reward.trackers(len(seeds)) if isinstance(reward, Reward) else []
-        self.batch = simulator.start_agents(seeds, region=self._scorer.timed_region if self._scorer else None)
+        self.batch = simulator.start_agents(seeds, region=self._scorer.region if self._scorer else None)
         self.agents, self.shape = agents_of(self.batch, by_wheels=by_wheels), (len(seeds), simulator.mission.robots)
         self._end, self._timed = simulator.mission.ticks, np.zeros(self.shape, np.float32)
         self._run(np.ones(len(self.agents.seen), np.int64), 1)
@@ -192,7 +192,7 @@ class _RewardedBatch:
         if not self._scorer:
             due = (tracker.rewards.reshape(self.shape).copy() for end, tracker in self._trackers if tick < end)
             return next(due, np.zeros(self.shape, np.float32))
-        if self._scorer.timed_region is None:
+        if self._scorer.region is None:
             return np.array([_credit(self._scorer, *both) for both in zip(before, self.positions, strict=True)])
         timed, self._timed = self._timed, ticks_in_region(self.batch)
         return self._timed - timed

@@ -13,6 +13,7 @@ from democho.core.errors import InputError
 from democho.core.files import write_file
 from democho.core.geometry import Points
 from democho.core.outputs import check_new_file, remember_file
+from democho.hooks import Hooks, OwnObjective
 from democho.inputs import MISSION_SUFFIXES, controller_file, load_mission, load_pair
 from democho.inputs.tracks import Tracks
 from democho.mission import Demonstration, Mission
@@ -34,7 +35,7 @@ def assess(
     mission: Mission | Source,
     subject: Controller | Source | Sequence[Source],
     *,
-    objective: LearnedObjective | Source | None = None,
+    objective: LearnedObjective | OwnObjective | Source | None = None,
     out: Source | None = None,
     force: bool = False,
     rotation: float | None = None,
@@ -43,20 +44,24 @@ def assess(
 ) -> Assessment:
     """`subject` is a controller (its string, its file or a run folder), or files of tracked positions.
 
-    A learned `objective` scores it too, and stands in for the sketch where nothing is drawn.
+    A learned `objective` scores it too, and stands in for the sketch where nothing is drawn. A function
+    of your own takes the place of the mission's objective, for a controller.
     `out` names a file for the report. A file that is there is replaced only with `force`, or if democho wrote it.
     """
     if out:
         check_new_file(Path(out), force)
     mission = mission if isinstance(mission, Mission) else load_mission(mission)
-    learned = load_objective(objective) if isinstance(objective, Source) else objective
+    own, given = (objective, None) if callable(objective) else (None, objective)
+    learned = load_objective(given) if isinstance(given, Source) else given
     if learned and not mission.demonstrations:
         mission = with_implied_sketch(learned, Landmarks(Sketch(mission)))
-    judge = Judge(mission, threads=threads, device=device)
+    judge = Judge(mission, threads=threads, device=device, hooks=Hooks(own))
     sources = [subject] if isinstance(subject, Controller | str | Path) else list(subject)
     files = [source for source in sources if not isinstance(source, Controller) and not _is_controller(source)]
     if len(sources) != 1 and not 0 < len(files) == len(sources):
         raise InputError("Give one controller, or files of positions. Assess several controllers one at a time.")
+    if files and own:
+        raise InputError("An objective of your own scores simulated runs. Call it on your tracked positions yourself.")
     if files:
         assessment, page = _of_positions(judge, files, rotation, learned, bool(out))
     else:
@@ -86,7 +91,7 @@ def _of_controller(
     from democho.runs.designer import first_replay
     from democho.runs.report.page import render_assessment
 
-    if not judge.mission.objective:
+    if not judge.has_objective:
         judge.stage_at(None)  # refuses a mission that has nothing to judge by
     episodes = judge.fresh_runs(controller)
     assessment = judge.assess(controller, episodes)

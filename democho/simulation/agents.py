@@ -79,7 +79,8 @@ def readings(batch: Batch) -> Array:
 
 
 def ticks_in_region(batch: Batch) -> Array:
-    return batch.read(at.TICKS_IN_REGION)[..., 0].copy()
+    """For each robot. In foraging, it is the items that the robot has delivered."""
+    return np.floor(batch.read(at.TICKS_IN_REGION)[..., 0])
 
 
 def state_of(agents: Agents) -> Iterator[Array]:

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from democho.controller import Controller
 from democho.core.errors import InputError
+from democho.hooks import OwnObjective
 from democho.inputs import load_pair
 from democho.mission import Mission
 from democho.simulation.results import Episodes
 from democho.simulation.simulator import Simulator
+from democho.simulation.watching import Forage, Region, Watch
 
 MOST_EPISODES = 100_000_000
 MOST_POSITIONS_IN_MEMORY = 250_000_000
@@ -27,6 +29,7 @@ def simulate(
     seed: int | None = None,
     times: Sequence[float] = (),
     region: shapely.Geometry | None = None,
+    objective: OwnObjective | None = None,
     profile: str | Path | None = None,
     threads: int | None = None,
     device: str = "cpu",
@@ -34,6 +37,7 @@ def simulate(
     """Where the robots end, and where they are at each of `times`, in seconds.
 
     `mission` may be a shipped name or a file, and `controller` an fsm-config string, a file or a run folder.
+    An `objective` of your own gives `scores`, and a foraging mission gives `deliveries` unless a `region` is named.
     """
     mission, controller = load_pair(mission, controller, profile)
     if episodes * mission.robots * (1 + len(times)) > MOST_POSITIONS_IN_MEMORY:
@@ -41,12 +45,10 @@ def simulate(
             f"{episodes:,} episodes are too many to hold in memory. `democho simulate --out` streams them to a file."
         )
     simulator = Simulator(mission, threads=threads, device=device)
-    parts = list(stream(simulator, controller, episodes, new_seed() if seed is None else seed, times, region))
-    return Episodes(
-        np.concatenate([part.positions for part in parts]),
-        np.concatenate([part.snapshots for part in parts]),
-        None if region is None else np.concatenate([np.asarray(part.robot_ticks) for part in parts]),
-    )
+    counted = Forage.of(mission) if region is None else region
+    watch = None if objective is None else Watch.of(mission, objective)
+    seed = new_seed() if seed is None else seed
+    return Episodes.joined(list(stream(simulator, controller, episodes, seed, times, counted, watch)))
 
 
 def stream(
@@ -55,14 +57,15 @@ def stream(
     episodes: int,
     seed: int,
     times: Sequence[float] = (),
-    region: shapely.Geometry | None = None,
+    region: Region | None = None,
+    watch: Watch | None = None,
 ) -> Iterator[Episodes]:
     """The episodes, a moment's work at a time."""
     if not 1 <= episodes <= MOST_EPISODES:
         raise InputError(f"cannot simulate {episodes:,} episodes. Ask for 1 to {MOST_EPISODES:,}.")
     for first in range(0, episodes, simulator.portion):
         seeds = episode_seeds(seed, first, min(simulator.portion, episodes - first))
-        yield simulator.run([controller] * len(seeds), seeds, times=times, region=region)
+        yield simulator.run([controller] * len(seeds), seeds, times=times, region=region, watch=watch)
 
 
 def new_seed() -> int:

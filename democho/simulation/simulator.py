@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
 from democho.controller import Controller, State, StateMachine
@@ -23,6 +22,7 @@ from democho.simulation.drivers import choose_driver
 from democho.simulation.machines import Machines, compile_machines
 from democho.simulation.policies import PolicyBatch
 from democho.simulation.results import Episodes
+from democho.simulation.watching import Forage, Region, Watch
 from democho.simulation.world import compile_region, compile_screens, compile_starts, compile_world
 from democho_sim import TICKS_PER_SECOND, Batch, Setup, longest_step, scatter_robots
 from democho_sim import layout as at
@@ -81,18 +81,21 @@ class Simulator:
         *,
         noise: Noise | Sequence[Noise] | None = None,
         times: Sequence[float] = (),
-        region: shapely.Geometry | None = None,
+        region: Region | None = None,
         until: float | None = None,
+        watch: Watch | None = None,
     ) -> Episodes:
         """One episode for each controller and its seed, with a snapshot at each of `times`, in seconds.
 
-        `until` ends the episodes before the mission does.
+        `until` ends the episodes before the mission does. A `watch` sees them to the end, and gives `scores`.
         """
         if len(controllers) != len(seeds):
             raise ValueError(f"there are {len(controllers)} controllers and {len(seeds)} seeds")
+        if watch and len(seeds):
+            return self._run_watched(watch, controllers, seeds, noise, times, region)
         stops = [*map(self._tick_at, times), self._tick_at(until) if until else self.mission.ticks]
         positions = np.empty((len(seeds), len(stops), self.mission.robots, 2), np.float32)
-        robot_ticks = np.empty(len(seeds))
+        counts = np.empty(len(seeds))
         cancelled = threading.Event()
 
         def run_batch(chosen: NDArray) -> None:
@@ -102,7 +105,7 @@ class Simulator:
                     batch.advance(min(stops[stop] - batch.tick, ROBOT_TICKS_AT_A_TIME // self.mission.robots))
                 positions[chosen, stop] = batch.read(at.X, 2)
             if region is not None:
-                robot_ticks[chosen] = batch.read(at.TICKS_IN_REGION).sum((1, 2), np.float64)
+                counts[chosen] = np.floor(batch.read(at.TICKS_IN_REGION)).sum((1, 2), np.float64)
 
         if len(seeds):
             plan = self._plan(controllers, seeds, noise, region)
@@ -110,9 +113,25 @@ class Simulator:
                 self._batch(plan, np.arange(1)).advance(0)
                 self._is_ready = True
             self.share_out(run_batch, _batches(plan, self.capacity), cancelled)
-        return Episodes(
-            np.ascontiguousarray(positions[:, -1]), positions[:, :-1], None if region is None else robot_ticks
-        )
+        counted = {} if region is None else {"deliveries" if isinstance(region, Forage) else "robot_ticks": counts}
+        return Episodes(np.ascontiguousarray(positions[:, -1]), positions[:, :-1], **counted)
+
+    def _run_watched(
+        self,
+        watch: Watch,
+        controllers: Sequence[Controller],
+        seeds: Sequence[int] | NDArray,
+        noise: Noise | Sequence[Noise] | None,
+        times: Sequence[float],
+        region: Region | None,
+    ) -> Episodes:
+        """A few episodes at a time, as their tracks are large. They are scored in the caller's thread."""
+        size, parts = watch.episodes_at_a_time(self.mission.robots, self.capacity), []
+        for some in (slice(first, first + size) for first in range(0, len(seeds), size)):
+            own = noise[some] if isinstance(noise, Sequence) else noise
+            tracked = self.run(controllers[some], seeds[some], noise=own, times=[*watch.times, *times], region=region)
+            parts.append(watch.scored(tracked))
+        return Episodes.joined(parts)
 
     def replay(self, controller: Controller, seed: int, *, every: int = 1) -> Replay:
         """The episode that `run` gives for this seed, with a frame each `every` ticks and one at the end."""
@@ -132,7 +151,7 @@ class Simulator:
         seeds: Sequence[int] | NDArray,
         *,
         noise: Noise | Sequence[Noise] | None = None,
-        region: shapely.Geometry | None = None,
+        region: Region | None = None,
         needs: int = 0,
     ) -> Batch:
         """One batch at time 0, to advance step by step. `needs` adds sensors that the controllers do not read."""
@@ -141,7 +160,7 @@ class Simulator:
         plan = self._plan(controllers, seeds, noise, region)
         return self._batch(plan._replace(needs=plan.needs | needs), np.arange(len(seeds)))
 
-    def start_agents(self, seeds: Sequence[int] | NDArray, *, region: shapely.Geometry | None = None) -> Batch:
+    def start_agents(self, seeds: Sequence[int] | NDArray, *, region: Region | None = None) -> Batch:
         """As `start`, with every sensor on, for robots that are commanded through `democho.simulation.agents`."""
         return self.start([COMMANDED] * len(seeds), seeds, region=region, needs=at.NEEDS_SENSORS)
 
@@ -155,7 +174,7 @@ class Simulator:
         controllers: Sequence[Controller],
         seeds: Sequence[int] | NDArray,
         noise: Noise | Sequence[Noise] | None,
-        region: shapely.Geometry | None,
+        region: Region | None,
     ) -> Workload:
         identities = np.fromiter(map(id, controllers), np.uintp, len(controllers))
         _, firsts, which = np.unique(identities, return_index=True, return_inverse=True)

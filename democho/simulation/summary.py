@@ -18,6 +18,7 @@ OBJECTIVES = {
     "coverage": "coverage score",
     "surface-and-perimeter": "surface and perimeter score",
     "covering-network": "m² covered by the largest network",
+    "foraging": "items delivered to the nest",
 }
 
 

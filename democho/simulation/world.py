@@ -12,8 +12,9 @@ from democho.core.geometry import triangulate
 from democho.mission import Light, Mission, Wall
 from democho.mission.floor import Floor
 from democho.mission.space import start_space
+from democho.simulation.watching import Forage, Region
 from democho_sim import Starts
-from democho_sim.layout import LINK_MARGIN, PATTERNED, WALL_REACH, Edges, Grid, World
+from democho_sim.layout import LINK_MARGIN, NEST, PATTERNED, SOURCE, TIMED, WALL_REACH, Edges, Grid, World
 from democho_sim.robot import GROUND_APART, MESSAGE_HEIGHT, RAY_HEIGHT
 
 # Each grid's cell in metres, and its most cells a side, past which cells grow so that memory stays bounded. The cells
@@ -46,9 +47,13 @@ def compile_world(mission: Mission, floor: Floor) -> World:
     )
 
 
-def compile_region(floor: Floor, region: shapely.Geometry) -> NDArray:
+def compile_region(floor: Floor, region: Region) -> NDArray:
     raster = np.zeros(floor.shades.shape, np.uint8)
-    floor.paint(raster, region, 1)
+    if isinstance(region, Forage):
+        floor.paint(raster, region.nest, NEST)
+        floor.paint(raster, region.sources, SOURCE)
+    else:
+        floor.paint(raster, region, TIMED)
     return raster.ravel()
 
 

@@ -17,6 +17,7 @@ UNITS = {
     "coverage": "cm of coverage",
     "surface-and-perimeter": "points for surface and perimeter",
     "covering-network": "m² covered by one network",
+    "foraging": "items delivered",
 }
 
 

@@ -52,7 +52,8 @@ def alive(studio: Studio) -> None:
 
 
 def examples(studio: Studio) -> list[dict[str, Any]]:
-    return [{"id": name, "mission": thumbnail(load_mission(name))} for name in shipped_missions()]
+    missions = {name: load_mission(name) for name in shipped_missions()}
+    return [{"id": name, "mission": thumbnail(each)} for name, each in missions.items() if each.demonstrations]
 
 
 def from_example(studio: Studio, name: str) -> DrawingFile:

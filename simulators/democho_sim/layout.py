@@ -12,6 +12,7 @@ SENSORS = 8  # of proximity, and of light
 GROUND_POINTS = 3
 BLACK, GREY, WHITE = COLOURS = range(3)  # of the floor, as a robot tells them apart
 PATTERNED = 1  # a floor that really has this shade is only slower to read
+TIMED, SOURCE, NEST = 1, 2, 3  # zones of the floor: where robot-ticks count, and where items are found and delivered
 MOST_GPU_ROBOTS = 256  # a swarm has to fit in one block of threads
 MOST_GPU_EDGES = 20  # near one robot: a thread has a fixed number of rows for its contacts
 MOST_NEAR_PEERS = 12  # all that fit within reach of the proximity rays
@@ -42,7 +43,7 @@ class Edges(NamedTuple):
 class World(NamedTuple):
     pixels: Grid
     floor: NDArray  # (pixels,) uint8, from 0 (black) to 255 (white)
-    region: NDArray  # (pixels,) uint8: 1 where time spent is counted
+    region: NDArray  # (pixels,) uint8: 0, or one of TIMED, SOURCE and NEST
     tiles: Grid  # of several pixels each, so that `plain` stays in the CPU's cache
     plain: NDArray  # (tiles,) uint8: the floor's shade if it is the same all around the tile, else PATTERNED
     shadow_cells: Grid

@@ -18,7 +18,7 @@ def test_a_shipped_mission_is_complete(name):
     mission = load_mission(name)
     assert mission.name == name
     assert mission.description
-    assert mission.demonstrations
+    assert mission.demonstrations or mission.objective.kind == "foraging"
     assert shipped.mission_path(name).with_suffix(".png").is_file()
     assert f"### {name}\n" in MANUAL.read_text("utf-8")
     assert parse_mission(write_mission(mission), "copy.toml", None) == mission

@@ -18,6 +18,7 @@ from democho_sim.vectors.primitives import (
     anywhere,
     bits,
     clamp,
+    floor,
     from_bits,
     in_memory,
     inverse,
@@ -165,4 +166,8 @@ def note(robot: Rows, episode: Rows, contacts: int, present: Mask, contact: Cont
 
 @stage
 def count_time_in_region(robot: Rows, world: World) -> None:
-    robot[at.TICKS_IN_REGION] += real(look_up(world.region, cell(world.pixels, robot[at.X], robot[at.Y])))
+    """In foraging, the row counts items instead: one that is being carried is a half, and a delivered one is whole."""
+    zone = real(look_up(world.region, cell(world.pixels, robot[at.X], robot[at.Y])))
+    count = robot[at.TICKS_IN_REGION]
+    foraged = where(zone == at.SOURCE, floor(count) + 0.5, floor(count + 0.5))
+    robot[at.TICKS_IN_REGION] = where(zone > at.TIMED, foraged, count + zone)
