@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from democho.controller.percepts import REPERTOIRE, SITUATIONS
+from democho.controller.percepts import HIDDEN, PERCEPTS, REPERTOIRE, SITUATIONS
 from democho.controller.policy import NetworkPolicy, Policy, TablePolicy, as_rows
 from democho.methods.apprenticeship import Apprenticeship
 from democho.methods.evaluator import Evaluator, Measurements
@@ -14,7 +14,7 @@ from democho.methods.records import Progress, Settings
 from democho.objective.terms import LearnedObjective
 from democho.optimisers import Trial
 from democho.optimisers.interface import search_seeds
-from democho.reinforcement import cacla, q_learning, training
+from democho.reinforcement import cacla, q_learning, swarm_cacla, training
 from democho.reinforcement.reward_tracker import RewardTracker
 from democho.reinforcement.rewards import Reward
 from democho.simulation.agents import agents_of
@@ -169,7 +169,7 @@ class Cacla(Learner):
 
     def initial(self) -> Array:
         random = np.random.default_rng(self.random.getrandbits(64))
-        return np.stack([training.random_weights(random) for _ in ("actor", "critic")])
+        return np.stack([training.random_weights(random, PERCEPTS, HIDDEN, 2) for _ in ("actor", "critic")])
 
     def policy(self, learned: Array) -> Policy:
         return NetworkPolicy(period=self.PERIOD, weights=as_rows(learned[0]))
@@ -179,8 +179,8 @@ class Cacla(Learner):
         boost = float(np.clip(np.sqrt(self.USUAL_DECISIONS / decisions), 1, self.MOST_BOOST))
         rates = boost * _between(*self.ACTOR_RATES, spent), boost * self.CRITIC_RATE
         deviation = _between(*self.DEVIATIONS, spent)
-        parameters = cacla.CaclaParameters(self.PERIOD, *rates, self.DISCOUNT, deviation, self.VARIANT)
-        return partial(cacla.learner, agents_of(batch, by_wheels=True), learned, parameters=parameters)
+        parameters = swarm_cacla.CaclaParameters(self.PERIOD, *rates, self.DISCOUNT, deviation, self.VARIANT)
+        return partial(swarm_cacla.learner, agents_of(batch, by_wheels=True), learned, parameters=parameters)
 
 
 class LookaheadCacla(Cacla):

@@ -1,127 +1,55 @@
-"""The continuous actor-critic learning automaton (van Hasselt and Wiering, 2007), on wheel speeds."""
+"""The continuous actor-critic learning automaton (van Hasselt and Wiering, 2007), for any percepts and actions.
 
-from collections.abc import Callable
+This is the rule for one step. `swarm_cacla` applies it to e-pucks, and the iCub's lessons to an arm and a hand.
+"""
+
 from typing import NamedTuple
 
-import numpy as np
-
-from democho.controller.percepts import PERCEPTS
-from democho.reinforcement import reward_tracker
-from democho.reinforcement.reward_tracker import RewardTracker, assign_rewards
-from democho.reinforcement.training import backpropagate, out_of_lanes
-from democho.simulation.agents import NORMAL, Agents, advance, observe, state_of
-from democho.simulation.network import forward, in_lanes
-from democho.simulation.policies import limit_speed
+from democho.reinforcement.training import backpropagate
+from democho.simulation.network import Network, forward
 from democho_sim import Array
-from democho_sim.compilation import compiled, stage
+from democho_sim.compilation import stage
 
 # What an explored action has to beat before the actor moves towards it: the critic's expectation, the value of where
 # the actor's own action leads, or that action's reward.
 TD_ERROR, LOOKAHEAD, REWARD = range(3)
 
 
-class CaclaParameters(NamedTuple):
-    period: int  # ticks between decisions
+class Learner(NamedTuple):
+    actor: Network
+    critic: Network
     actor_rate: float
     critic_rate: float
     discount: float  # γ, per decision
-    deviation: float  # of exploration, as a share of the top speed
     variant: int
 
 
-class ActorCritic(NamedTuple):
-    actor: Array
-    critic: Array
-    before: Array  # (agents, PERCEPTS): at the last decision
-    explored: Array  # (agents, 2): the action then, before the wheels' limits
-    baselines: Array  # (agents,): what the actor's own action got in simulation
-    decisions: Array  # (1,): so far
-    state: tuple[Array, ...]  # the bytes of the simulation and the tracker
-    saved: tuple[Array, ...]
-
-
-def learner(
-    agents: Agents, weights: Array, tracker: RewardTracker, parameters: CaclaParameters
-) -> Callable[[int], None]:
-    """A function that runs a batch until a tick, and improves the actor's and the critic's weights in place."""
-    count, (actor, critic) = len(agents.seen), map(in_lanes, weights)
-    state = tuple(array.reshape(-1).view(np.uint8) for array in (*state_of(agents), *reward_tracker.state_of(tracker)))
-    before, explored = (np.zeros((count, width), np.float32) for width in (PERCEPTS, 2))
-    baselines = np.zeros(count)  # as precise as what they are compared with, so that a tie is no gain
-    model = ActorCritic(
-        actor, critic, before, explored, baselines, np.zeros(1, int), state, tuple(map(np.empty_like, state))
-    )
-
-    def learn(end: int) -> None:
-        _learn(agents, model, tracker, parameters, end)
-        weights[:] = out_of_lanes(actor), out_of_lanes(critic)
-
-    return learn
-
-
-@compiled
-def _learn(agents: Agents, model: ActorCritic, tracker: RewardTracker, parameters: CaclaParameters, end: int) -> None:
-    while _step(agents, tracker, parameters.period, end):
-        for agent in range(len(agents.seen) if model.decisions[0] else 0):
-            _improve(model, parameters, agent, tracker.rewards[agent], agents.seen[agent])
-        model.decisions[0] += 1
-        _choose(agents, model, parameters.deviation)
-        if parameters.variant != TD_ERROR:
-            _try_own_actions(agents, model, tracker, parameters)
-        for agent in range(len(agents.seen)):
-            for side in range(2):
-                agents.wheels[agent, side] = limit_speed(model.explored[agent, side])
-
-
-@compiled
-def _step(agents: Agents, tracker: RewardTracker, period: int, end: int) -> bool:
-    due = advance(agents, period, end)
-    if due:
-        observe(agents)
-        assign_rewards(tracker, agents.seen)
-    return due
+@stage
+def worth(learner: Learner, reward: float, after: Array) -> float:
+    """What LOOKAHEAD and REWARD compare two actions by, given an action's reward and the percepts that follow it."""
+    return reward if learner.variant == REWARD else _target(learner, reward, after)
 
 
 @stage
-def _improve(model: ActorCritic, parameters: CaclaParameters, agent: int, reward: float, seen: Array) -> None:
-    """With δ = r + γ V(s′) − V(s): move V(s) by δ, and the actor towards the explored action if that did better."""
-    before = model.before[agent]
-    target = reward + parameters.discount * forward(model.critic, seen)[0]
-    error = target - forward(model.critic, before)[0]
-    backpropagate(model.critic, before, parameters.critic_rate * error, 0.0)
-    gained = reward if parameters.variant == REWARD else target
-    if error > 0 if parameters.variant == TD_ERROR else gained > model.baselines[agent]:
-        (left, right), explored, rate = forward(model.actor, before), model.explored[agent], parameters.actor_rate
-        backpropagate(model.actor, before, rate * (explored[0] - left), rate * (explored[1] - right))
+def improve(learner: Learner, before: Array, explored: Array, reward: float, after: Array, baseline: float) -> None:
+    """With δ = r + γ V(s′) − V(s): move V(s) by δ, and the actor towards the explored action if that did better.
+
+    The baseline is the `worth` of the actor's own action, which TD_ERROR does without.
+    """
+    actor, critic, target = learner.actor, learner.critic, _target(learner, reward, after)
+    forward(critic, before)
+    error = target - critic.outputs[0]
+    critic.outputs[0] = learner.critic_rate * error
+    backpropagate(critic, before)
+    gained = reward if learner.variant == REWARD else target
+    if error > 0 if learner.variant == TD_ERROR else gained > baseline:
+        forward(actor, before)
+        for k in range(len(explored)):
+            actor.outputs[k] = learner.actor_rate * (explored[k] - actor.outputs[k])
+        backpropagate(actor, before)
 
 
 @stage
-def _choose(agents: Agents, model: ActorCritic, deviation: float) -> None:
-    """Leave the actor's own actions on the wheels, and draw those to explore."""
-    for agent in range(len(agents.seen)):
-        seen = agents.seen[agent]
-        for side, speed in enumerate(forward(model.actor, seen)):
-            agents.wheels[agent, side] = limit_speed(speed)
-            model.explored[agent, side] = limit_speed(speed) + deviation * seen[NORMAL + side]
-        for k in range(PERCEPTS):
-            model.before[agent, k] = seen[k]
-
-
-@stage
-def _try_own_actions(agents: Agents, model: ActorCritic, tracker: RewardTracker, parameters: CaclaParameters) -> None:
-    """Simulate one step and take it back. The explored step then meets the very same noise."""
-    _copy(model.state, model.saved)
-    _step(agents, tracker, parameters.period, agents.clock[0] + parameters.period)
-    for agent in range(len(agents.seen)):
-        model.baselines[agent] = tracker.rewards[agent]
-        if parameters.variant == LOOKAHEAD:
-            model.baselines[agent] += parameters.discount * forward(model.critic, agents.seen[agent])[0]
-    _copy(model.saved, model.state)
-
-
-@stage
-def _copy(sources: tuple[Array, ...], targets: tuple[Array, ...]) -> None:
-    for k in range(len(sources)):
-        source, target = sources[k], targets[k]
-        for index in range(len(source)):
-            target[index] = source[index]
+def _target(learner: Learner, reward: float, after: Array) -> float:
+    forward(learner.critic, after)
+    return reward + learner.discount * learner.critic.outputs[0]

@@ -2,31 +2,38 @@
 
 import numpy as np
 
-from democho.controller.percepts import HIDDEN, PERCEPTS
-from democho.simulation.network import BIAS, GROUPS, OUTPUTS, ROWS
+from democho.simulation.network import Network
 from democho_sim import Array, rows
 from democho_sim.compilation import stage
 
 
-def random_weights(random: np.random.Generator) -> Array:
-    """Shape (ROWS, HIDDEN). The weights to the outputs begin at 0."""
-    return np.vstack([random.normal(0, 0.5, (OUTPUTS, HIDDEN)), np.zeros((2, HIDDEN))]).astype(np.float32)
+def random_weights(random: np.random.Generator, inputs: int, units: int, outputs: int) -> Array:
+    """The weights to the outputs begin at 0."""
+    return np.vstack([random.normal(0, 0.5, (inputs + 1, units)), np.zeros((outputs, units))]).astype(np.float32)
 
 
-def out_of_lanes(network: Array) -> Array:
-    return network[:, :ROWS].swapaxes(0, 1).reshape(ROWS, HIDDEN)
+def out_of_lanes(network: Network) -> Array:
+    count = network.inputs + 1 + len(network.outputs)
+    return network.lanes[:, :count].swapaxes(0, 1).reshape(count, -1)
 
 
 @stage
-def backpropagate(network: Array, seen: Array, first: float, second: float) -> None:
-    """One step of back-propagation for the percepts that `forward` last took. The errors include the learning rate."""
-    for group in range(GROUPS):
-        units = rows(network, group)
-        activity = units[ROWS]
+def backpropagate(network: Network, seen: Array) -> None:
+    """One step of back-propagation for the inputs that `forward` last took.
+
+    The caller has replaced each output with its error, times the learning rate.
+    """
+    lanes, bias, errors = network
+    for group in range(len(lanes)):
+        units = rows(lanes, group)
+        activity = units[bias + 1 + len(errors)]
         slope = 1.0 - abs(activity)
-        error = (units[OUTPUTS] * first + units[OUTPUTS + 1] * second) * slope * slope
-        units[OUTPUTS] += activity * first
-        units[OUTPUTS + 1] += activity * second
-        units[BIAS] += error
-        for k in range(PERCEPTS):
+        error = units[bias + len(errors)] * errors[-1]
+        for k in range(len(errors) - 1):
+            error += units[bias + 1 + k] * errors[k]
+        error = error * slope * slope
+        for k in range(len(errors)):
+            units[bias + 1 + k] += activity * errors[k]
+        units[bias] += error
+        for k in range(bias):
             units[k] += error * seen[k]

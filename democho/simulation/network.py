@@ -1,50 +1,54 @@
-"""A small network: percepts, one layer of softsign units, and two linear outputs.
+"""A small network: inputs, one layer of softsign units, and linear outputs.
 
-Its weights have shape (ROWS, HIDDEN): a row for each percept, one for the units' biases and one for each output.
-Compiled code holds the units in the lanes of the simulator's vectors.
+Its weights have a column for each unit, and a row for each input, one for the units' biases and one for each output.
+Compiled code holds the units in the lanes of the simulator's vectors, so their number is a multiple of 16.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from democho.controller.percepts import HIDDEN, PERCEPTS
-from democho_sim import WIDTH, Array, Real, rows
+from democho_sim import WIDTH, Array, rows
 from democho_sim.compilation import stage
 from democho_sim.layout import aligned
 
-BIAS, OUTPUTS = PERCEPTS, PERCEPTS + 1
-ROWS = OUTPUTS + 2
-GROUPS = HIDDEN // WIDTH
+
+class Network(NamedTuple):
+    lanes: Array  # (groups, rows, WIDTH): the weights, then the units' activity, then their terms of one output
+    inputs: int
+    outputs: Array  # as `forward` last left them
 
 
-def in_lanes(weights: Array) -> Array:
-    """Shape (GROUPS, ROWS + 3, WIDTH). The last rows are for the units' activity and the outputs' terms."""
-    network = aligned(GROUPS, ROWS + 3, WIDTH)
-    network[:, :ROWS] = weights.reshape(ROWS, GROUPS, WIDTH).swapaxes(0, 1)
-    return network
+def in_lanes(weights: Array, inputs: int) -> Network:
+    count, units = weights.shape
+    lanes = aligned(units // WIDTH, count + 2, WIDTH)
+    lanes[:, :count] = weights.reshape(count, -1, WIDTH).swapaxes(0, 1)
+    return Network(lanes, inputs, np.zeros(count - inputs - 1, np.float32))
 
 
 @stage
-def forward(network: Array, seen: Array) -> tuple[Real, Real]:
-    """Each output is Σ v a / (1 + |a|) over the units, with a = w·percepts + bias."""
-    for group in range(GROUPS):
-        units = rows(network, group)
-        total = units[BIAS]
-        for k in range(PERCEPTS):
+def forward(network: Network, seen: Array) -> None:
+    """Each output is Σ v a / (1 + |a|) over the units, with a = w·inputs + bias."""
+    lanes, bias, outputs = network
+    activity = bias + 1 + len(outputs)
+    for group in range(len(lanes)):
+        units = rows(lanes, group)
+        total = units[bias]
+        for k in range(bias):
             total += units[k] * seen[k]
-        activity = total / (1.0 + abs(total))
-        units[ROWS], units[ROWS + 1], units[ROWS + 2] = (
-            activity,
-            activity * units[OUTPUTS],
-            activity * units[OUTPUTS + 1],
-        )
-    return _sum(network, ROWS + 1), _sum(network, ROWS + 2)
+        units[activity] = total / (1.0 + abs(total))
+    for output in range(len(outputs)):
+        for group in range(len(lanes)):
+            units = rows(lanes, group)
+            units[activity + 1] = units[activity] * units[bias + 1 + output]
+        outputs[output] = _sum(lanes, activity + 1)
 
 
 @stage
-def _sum(network: Array, row: int) -> np.float32:
+def _sum(lanes: Array, row: int) -> np.float32:
     total = np.float32(0)
-    for group in range(GROUPS):
-        terms = network[group, row]
+    for group in range(len(lanes)):
+        terms = lanes[group, row]
         for k in range(0, WIDTH, 4):
             total += (terms[k] + terms[k + 1]) + (terms[k + 2] + terms[k + 3])
     return total

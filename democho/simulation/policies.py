@@ -8,7 +8,7 @@ from democho.controller import percepts
 from democho.controller.percepts import CROWDS, LIGHT_LEVELS, LIGHTS, NEAR, OBSTACLES
 from democho.controller.policy import Policy, TablePolicy
 from democho.simulation.agents import Agents, advance, agents_of, behave, observe
-from democho.simulation.network import forward, in_lanes
+from democho.simulation.network import Network, forward, in_lanes
 from democho_sim import Array, Batch
 from democho_sim.compilation import compiled, stage
 
@@ -24,7 +24,9 @@ class PolicyBatch(Batch):
             choices = np.zeros(len(self.agents.seen), np.int64)
             self._run_until = partial(_follow_table, self.agents, policy.choices, policy.period, choices)
         else:
-            self._run_until = partial(_follow_network, self.agents, in_lanes(policy.array), policy.period)
+            self._run_until = partial(
+                _follow_network, self.agents, in_lanes(policy.array, percepts.PERCEPTS), policy.period
+            )
 
     def advance(self, ticks: int) -> None:
         self.tick += ticks
@@ -57,12 +59,13 @@ def _follow_table(agents: Agents, best: Array, period: int, choices: Array, end:
 
 
 @compiled
-def _follow_network(agents: Agents, actor: Array, period: int, end: int) -> None:
+def _follow_network(agents: Agents, actor: Network, period: int, end: int) -> None:
     while advance(agents, period, end):
         observe(agents)
         for agent in range(len(agents.seen)):
-            left, right = forward(actor, agents.seen[agent])
-            agents.wheels[agent, 0], agents.wheels[agent, 1] = limit_speed(left), limit_speed(right)
+            forward(actor, agents.seen[agent])
+            for side, speed in enumerate(actor.outputs):
+                agents.wheels[agent, side] = limit_speed(speed)
 
 
 @stage

@@ -8,10 +8,10 @@ from democho.objective.landmarks import Landmarks
 from democho.objective.scoring import Gaps
 from democho.objective.sketch import Sketch
 from democho.objective.terms import WHITE, Goal, LearnedObjective, Term
-from democho.reinforcement import cacla, q_learning
+from democho.reinforcement import cacla, q_learning, swarm_cacla
 from democho.reinforcement.q_table import best_value, epsilon_greedy, proportional, update
 from democho.reinforcement.rewards import Reward
-from democho.simulation import Simulator, network
+from democho.simulation import Simulator
 from democho.simulation.agents import NORMAL, UNIFORM, agents_of
 from democho.simulation.policies import situation
 
@@ -85,14 +85,14 @@ class Classroom:
         seeds = [seed] if robots == 1 else range(4)
         self.tracker = tracker_for(mission, len(seeds))
         self.agents = agents_of(Simulator(mission).start_agents(seeds), by_wheels=True)
-        self.weights = np.random.default_rng(0).normal(0, 0.2, (2, network.ROWS, 16)).astype(np.float32)
-        rules = cacla.CaclaParameters(3, actor_rate, critic_rate, 0.9, deviation, variant)
-        self.run_until = cacla.learner(self.agents, self.weights, self.tracker, rules)
+        self.weights = np.random.default_rng(0).normal(0, 0.2, (2, PERCEPTS + 3, 16)).astype(np.float32)
+        rules = swarm_cacla.CaclaParameters(3, actor_rate, critic_rate, 0.9, deviation, variant)
+        self.run_until = swarm_cacla.learner(self.agents, self.weights, self.tracker, rules)
 
 
 def outputs(weights, seen):
-    total = seen[:PERCEPTS] @ weights[:PERCEPTS] + weights[network.BIAS]
-    return weights[network.OUTPUTS :] @ (total / (1 + np.abs(total)))
+    total = seen[:PERCEPTS] @ weights[:PERCEPTS] + weights[PERCEPTS]
+    return weights[PERCEPTS + 1 :] @ (total / (1 + np.abs(total)))
 
 
 def test_the_critic_learns_from_the_td_error_and_the_actor_only_when_it_is_positive():
