@@ -5,12 +5,12 @@ from pathlib import Path
 from democho.core.errors import InputError, did_you_mean, located
 from democho.core.validation import build
 from democho.inputs.input_file import InputFile
-from democho.inputs.toml_files import parse_versioned, refuse_booleans, toml_text
+from democho.inputs.toml_files import PROFILE_FORMAT, parse_versioned, refuse_booleans, toml_text
 from democho.mission import PROFILES, Noise
 
 
 def load_profile(name_or_file: str | Path) -> Noise:
-    """A named profile, or a TOML file with `format = 1` and the settings that differ from the standard ones."""
+    """A named profile, or a TOML file with its `format` and the settings that differ from the standard ones."""
     path = Path(name_or_file)
     if not path.suffix and len(path.parts) <= 1:
         return named_profile(str(name_or_file))
@@ -20,7 +20,7 @@ def load_profile(name_or_file: str | Path) -> Noise:
 def read_profile(file: InputFile) -> Noise:
     text = toml_text(file)
     with located(file.name):
-        document = parse_versioned(text)
+        document = parse_versioned(text, PROFILE_FORMAT)
         refuse_booleans(document)
         copied_from_a_mission = list(document) == ["noise"]
         return build(Noise, document["noise"] if copied_from_a_mission else document)

@@ -10,7 +10,8 @@ from democho.core.errors import InputError, did_you_mean
 from democho.core.formats import check_format
 from democho.inputs.input_file import InputFile
 
-MISSION_FORMAT = 2  # 2 added paint, `anywhere` and `avoid`; a file of format 1 means the same in it
+MISSION_FORMAT = 2  # 2 added paint, `anywhere`, `avoid` and the robots' traits; a file of format 1 means the same in it
+PROFILE_FORMAT = 2  # 2 added the robots' traits
 
 
 def toml_text(file: InputFile) -> str:
@@ -42,7 +43,7 @@ def parse_versioned(text: str, newest: int = 1) -> dict[str, Any]:
 
 def refuse_booleans(value: object, key: str = "") -> None:
     """pydantic would take them for 1 and 0."""
-    if isinstance(value, bool):
+    if isinstance(value, bool) and key != "shared_order":
         raise InputError(f"{key}: a number or a name is expected, not true or false.")
     for name, item in value.items() if isinstance(value, dict) else ():
         for element in item if isinstance(item, list) else [item]:

@@ -1,8 +1,14 @@
-"""How imperfect the robots are."""
+"""A profile: what the robots are like, and how imperfect they are."""
 
-from pydantic import Field
+from typing import Any
+
+from pydantic import Field, SerializerFunctionWrapHandler, StrictBool, model_serializer
 
 from democho.core.record import Record
+from democho_sim.robot import ON_BOARD_MESSAGES, TOP_SPEED
+
+# The settings that describe the robots themselves. With their defaults, robots are as ARGoS has them.
+TRAITS = ("top_speed", "wheel_bias", "stall_rate", "pause_rate", "pause_seconds", "message_cap", "shared_order")
 
 
 class Noise(Record):
@@ -14,6 +20,29 @@ class Noise(Record):
     ground: float = Field(default=0.05, ge=0, le=1)
     message_loss: float = Field(default=0.85, ge=0, le=1)
     message_range: float = Field(default=0.7, ge=0, le=5)  # metres, centre to centre
+    top_speed: float = Field(default=TOP_SPEED, ge=0.01, le=0.3)  # m/s, that full drive really gives
+    wheel_bias: float = Field(default=0.0, ge=0, le=0.3)  # as `wheels`, but drawn once in an episode
+    stall_rate: float = Field(default=0.0, ge=0, le=60)  # how often in a minute a robot stops for good
+    pause_rate: float = Field(default=0.0, ge=0, le=60)  # and how often one that is not pausing begins to
+    pause_seconds: float = Field(default=9.0, ge=0.1, le=600)  # tracked e-pucks paused for about this long
+    message_cap: int | None = Field(default=None, ge=1, le=32)  # the most messages that a robot takes in a tick
+    shared_order: StrictBool = False  # whether all robots shuffle their transitions by one sequence
+
+    @property
+    def traits(self) -> dict[str, Any]:
+        """Those of TRAITS that differ from their defaults."""
+        return {name: value for name, value in self if name in TRAITS and value != Noise.model_fields[name].default}
+
+    @property
+    def stated(self) -> dict[str, Any]:
+        """The settings that are written and shown: all the noise, and the traits that differ from their defaults."""
+        return {name: value for name, value in self if name not in TRAITS} | self.traits
+
+    @model_serializer(mode="wrap")
+    def _as_stated(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Stored work is known by a hash of this text, so a trait that is not used may not appear in it."""
+        stated = self.stated
+        return {name: value for name, value in dump(self).items() if name in stated}
 
 
 PROFILES = {
@@ -27,5 +56,11 @@ def profile_name(noise: Noise) -> str | None:
 
 
 def pseudo_reality(own: Noise) -> Noise:
-    """The published stand-in for real robots, with a mission's own message range."""
-    return PROFILES["pseudo-reality"].model_copy(update={"message_range": own.message_range})
+    """The published stand-in for real robots, with a mission's own message range and traits."""
+    return PROFILES["pseudo-reality"].model_copy(update={"message_range": own.message_range, **own.traits})
+
+
+def on_board(own: Noise) -> Noise:
+    """With what AutoMoDe does on a real e-puck: it hears few messages, and shuffles as all the others do."""
+    cap = min(own.message_cap or ON_BOARD_MESSAGES, ON_BOARD_MESSAGES)
+    return own.model_copy(update={"message_cap": cap, "shared_order": True})

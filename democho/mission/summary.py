@@ -26,7 +26,9 @@ def summarise(mission: Mission) -> list[str]:
     arena = f"{len(mission.arena.corners)} sides, {right - left:.2f} × {top - bottom:.2f} m"
     floor = [f"{patch.colour} {patch.shape}" for patch in mission.patches] + ["image"] * bool(mission.floor_image)
     starts = [region.shape for region in mission.start_regions] + ["fixed start"] * len(mission.fixed_starts)
-    noise = ", ".join(f"{setting} {value:g}" for setting, value in mission.noise)
+    noise = ", ".join(
+        f"{name} {'true' if value is True else f'{value:g}'}" for name, value in mission.noise.stated.items()
+    )
     lines = {
         "Mission": printable(mission.name),
         "Swarm": f"{_counted(['robot'] * mission.robots)} for {mission.seconds:g} s",

@@ -36,7 +36,7 @@ from democho_sim.robot import TOP_SPEED
 X, Y, COS, SIN, UNIFORM, NORMAL = range(12, 18)
 COLUMNS = NORMAL + 2
 # Between decisions, only the sensors that a behaviour or a memory depends on.
-BETWEEN_DECISIONS = at.NEEDS_LIGHT | at.NEEDS_MESSAGES | at.NEEDS_REGION
+BETWEEN_DECISIONS = at.NEEDS_LIGHT | at.NEEDS_MESSAGES | at.NEEDS_REGION | at.NEEDS_TRAITS
 
 
 class Agents(NamedTuple):

@@ -22,9 +22,10 @@ from democho.simulation.drivers import choose_driver
 from democho.simulation.machines import Machines, compile_machines
 from democho.simulation.policies import PolicyBatch
 from democho.simulation.results import Episodes
+from democho.simulation.settings import compile_settings, needs_of
 from democho.simulation.watching import Forage, Region, Watch
 from democho.simulation.world import compile_region, compile_screens, compile_starts, compile_world
-from democho_sim import TICKS_PER_SECOND, Batch, Setup, longest_step, scatter_robots
+from democho_sim import TICKS_PER_SECOND, Batch, Setup, scatter_robots
 from democho_sim import layout as at
 from democho_sim.layout import World
 from democho_sim.robot import LIGHT_THRESHOLD
@@ -180,8 +181,9 @@ class Simulator:
         _, firsts, which = np.unique(identities, return_index=True, return_inverse=True)
         distinct = [controllers[first] for first in firsts.tolist()]
         machines = compile_machines([each if isinstance(each, StateMachine) else COMMANDED for each in distinct])
-        settings = _settings(self.mission.noise if noise is None else noise, len(seeds))
-        world, needs = self.world, machines.needs[which]
+        seeds = _seed_array(seeds)
+        settings = compile_settings(self.mission.noise if noise is None else noise, seeds)
+        world, needs = self.world, machines.needs[which] | needs_of(settings)
         if not len(world.lights):
             heeds_noise = (settings[:, at.LIGHT_NOISE] >= LIGHT_THRESHOLD) | (needs & at.NEEDS_EVERY_READING != 0)
             needs[~heeds_noise] &= ~at.NEEDS_LIGHT
@@ -191,7 +193,7 @@ class Simulator:
             world, needs = world._replace(region=self._region(region)), needs | at.NEEDS_REGION
         if policy := self._policy(distinct):
             needs |= at.NEEDS_SENSORS
-        return Workload(world, machines, which, _seed_array(seeds), settings, needs, policy)
+        return Workload(world, machines, which, seeds, settings, needs, policy)
 
     def _policy(self, controllers: Sequence[Controller]) -> Policy | None:
         policy = next((controller for controller in controllers if isinstance(controller, Policy)), None)
@@ -249,7 +251,7 @@ def _cores() -> int:
 
 def _batches(plan: Workload, capacity: int) -> list[NDArray]:
     """Episodes that need the same sensors go together, and the slowest go first."""
-    order = np.lexsort((plan.controllers, -plan.needs))
+    order = np.lexsort((plan.controllers, -plan.needs, -(plan.needs & ~at.NEEDS_TRAITS)))
     return [order[first : first + capacity] for first in range(0, len(order), capacity)]
 
 
@@ -258,13 +260,3 @@ def _seed_array(seeds: Sequence[int] | NDArray) -> NDArray:
     if array.dtype.kind not in "iu" or array.min() < 0 or array.max() >= 2**32:
         raise InputError(f"a seed must be a whole number from 0 to {2**32 - 1}.")
     return array.astype(np.uint32)
-
-
-def _settings(noise: Noise | Sequence[Noise], episodes: int) -> NDArray:
-    each = [noise] if isinstance(noise, Noise) else noise
-    table = np.zeros((episodes, at.EPISODE_ROWS), np.float32)
-    table[:, : at.LONGEST_STEP] = [
-        (n.wheels, n.proximity, n.light, n.ground, n.message_loss, n.message_range) for n in each
-    ]
-    table[:, at.LONGEST_STEP] = longest_step(table[:, at.WHEEL_NOISE])
-    return table

@@ -53,9 +53,13 @@ class World(NamedTuple):
     screens: Edges  # what may come between a robot and a peer in range
 
 
-# Rows of an episode. MACHINE is the number of its controller's first state in the batch's tables.
-WHEEL_NOISE, PROXIMITY_NOISE, LIGHT_NOISE, GROUND_NOISE, MESSAGE_LOSS, MESSAGE_RANGE, LONGEST_STEP, MACHINE = range(8)
-EPISODE_ROWS = 8
+# Rows of an episode. Its noise:
+WHEEL_NOISE, PROXIMITY_NOISE, LIGHT_NOISE, GROUND_NOISE, MESSAGE_LOSS, MESSAGE_RANGE = range(6)
+# Its robots. PACE is their top speed over the usual one, chances are for a tick, and ORDER_SEED is 0 if none is shared.
+PACE, WHEEL_BIAS, STALL_CHANCE, PAUSE_CHANCE, PAUSE_TICKS, MESSAGE_CAP, ORDER_SEED = range(6, 13)
+# MACHINE is the number of its controller's first state in the batch's tables.
+LONGEST_STEP, MACHINE = range(13, 15)
+EPISODE_ROWS = 15
 
 # Rows of a robot. Its body, and the wheel speeds in m/s that the next move applies:
 X, Y, COS, SIN, VELOCITY_X, VELOCITY_Y, TURN_RATE, LEFT_WHEEL, RIGHT_WHEEL, TICKS_IN_REGION = range(10)
@@ -82,8 +86,12 @@ MANOEUVRE = SIGNALS + 2 * MESSAGE_TICKS
 SETTING, THRESHOLDS, STREAK, TICKS_IN_STATE, NEAREST_SQUARE, BRIGHTNESS, NEXT_STATE = range(
     MANOEUVRE + 1, MANOEUVRE + 8
 )
+# NEAREST_SQUARE before this tick's messages, and the ticks that a stall or a pause has still to last.
+REMEMBERED_SQUARE, STILL = NEXT_STATE + 1, NEXT_STATE + 2
+# For a shared order: the state that it last entered, its first tick there, and a word for the numbers used until then.
+LAST_STATE, FIRST_TICK, NUMBERS_USED = range(STILL + 1, STILL + 4)
 # Records of what may block its next move.
-CONTACTS = NEXT_STATE + 1
+CONTACTS = NUMBERS_USED + 1
 NORMAL_X, NORMAL_Y, ROOM, GRIP, DRIFT = range(5)
 CONTACT_ROWS = 5
 
@@ -93,6 +101,8 @@ NEEDS_EVERY_READING = 16  # even those that a robot's present behaviour ignores
 NEEDS_SENSORS = NEEDS_LIGHT | NEEDS_GROUND | NEEDS_MESSAGES | NEEDS_EVERY_READING
 NEEDS_EXTENDED = 32  # the stages of the extended modules
 NEEDS_NEAREST = 64  # the distance to the nearest peer, among the messages
+NEEDS_FAULTS, NEEDS_CAP, NEEDS_SHARED_ORDER = 128, 256, 512  # the stages for a profile's traits
+NEEDS_TRAITS = NEEDS_FAULTS | NEEDS_CAP | NEEDS_SHARED_ORDER
 
 # The kinds of manoeuvre, and the measures that a threshold may be on.
 NO_MANOEUVRE, FOLLOW_EDGE, CIRCLE_LIGHT, PUSH, SPIN = range(5)

@@ -19,3 +19,4 @@ BLACK_BELOW, WHITE_ABOVE, GROUND_TICKS, GROUND_VOTES = 0.03, 0.85, 5, 10
 
 MESSAGE_HEIGHT = 0.052
 MESSAGE_TICKS = 11  # for which a message is remembered
+ON_BOARD_MESSAGES = 5  # the most that reach a real e-puck in a tick, as its program reads one every 20 ms

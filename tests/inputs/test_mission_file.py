@@ -79,9 +79,25 @@ def test_noise_is_a_name_or_a_table():
     assert parse("[noise]\nlight = 0.5").noise == Noise(light=0.5)
 
 
+def test_the_robots_traits_are_read_and_are_written_only_if_they_are_used(tmp_path):
+    (tmp_path / "lab.toml").write_text("format = 2\ntop_speed = 0.1\nmessage_cap = 5\nshared_order = true\n")
+    mission = load_mission("aac", profile=tmp_path / "lab.toml")
+    assert mission.noise == Noise(top_speed=0.1, message_cap=5, shared_order=True)
+    text = write_mission(mission)
+    assert text.startswith("format = 2")
+    assert "stall_rate" not in text
+    assert parse_mission(text, "aac.toml", None) == mission
+
+
+@pytest.mark.parametrize("line", ["top_speed = 12", "message_cap = 0", "message_cap = true", "shared_order = 2"])
+def test_a_trait_out_of_bounds_is_named(line):
+    with pytest.raises(InputError, match=line.split()[0]):
+        parse(f"[noise]\n{line}")
+
+
 def test_a_profile_is_versioned_and_spelt_right(tmp_path):
     path = tmp_path / "lab.toml"
-    for text, message in [("wheels = 0.1", "format = 1"), ("format = 1\nwheel = 0.1", "Did you mean 'wheels'")]:
+    for text, message in [("wheels = 0.1", "format = 2"), ("format = 1\nwheel = 0.1", "Did you mean 'wheels'")]:
         path.write_text(text)
         with pytest.raises(InputError, match=message):
             load_profile(path)

@@ -33,6 +33,16 @@ CROWDED = Mission(
     lights=[{"position": (0.5, 0.1), "height": 0.15}],
     noise={"message_loss": 0.5},
 )
+FAULTY = Noise(
+    message_loss=0,
+    top_speed=0.15,
+    wheel_bias=0.1,
+    stall_rate=10,
+    pause_rate=40,
+    pause_seconds=0.3,
+    message_cap=1,
+    shared_order=True,
+)
 
 
 @pytest.fixture(params=["small", "large", "cuda"] if HAS_CUDA else ["small", "large"])
@@ -208,6 +218,47 @@ def test_an_extended_machine_changes_no_other_episode_in_its_batch(simulator):
     together = simulator(CROWDED.replace(seconds=1)).run(controllers, [1, 1]).positions
     alone = [simulator(CROWDED.replace(seconds=1)).run([each], [1]).positions[0] for each in controllers]
     assert np.array_equal(together, alone)
+
+
+def test_the_top_speed_scales_every_command(simulator):
+    mission = Mission(robots=1, seconds=1, fixed_starts=[(0, 0, 0)], noise=CALM.model_copy(update={"top_speed": 0.2}))
+    poses = simulator(mission).replay(WALK, 1).poses[:, 0]
+    assert poses[-1] - poses[-2] == pytest.approx([0.02, 0, 0], abs=1e-5)
+
+
+def test_a_capped_robot_takes_whole_messages_from_as_many_peers(simulator):
+    ring = 0.3 * np.exp(2j * np.pi * np.arange(7) / 7)
+    starts = [(0, 0, 0), *((point.real, point.imag) for point in ring)]
+    mission = Mission(robots=8, fixed_starts=starts, noise={"message_loss": 0.3, "message_cap": 2})
+    batch, pairs = simulator(mission).start([STOP], [1], needs=at.NEEDS_SENSORS), set()
+    sums = {(i, j): (ring[i] + ring[j]) / 0.3 / 24 for i in range(7) for j in range(i)}
+    for _ in range(12):
+        batch.advance(1)
+        heard, x, y = batch.read(at.HEARD, 3)[0, 0]
+        assert heard == 2
+        (pair,) = (pair for pair, total in sums.items() if abs(total - complex(x, y)) < 1e-3)
+        pairs.add(pair)
+    assert len(pairs) > 6
+
+
+@pytest.mark.parametrize("simulator", ["large", "cuda"] if HAS_CUDA else ["large"], indirect=True)
+@pytest.mark.parametrize("controller", [BUSY, EVERY_MODULE], ids=["chocolate", "extended"])
+def test_the_drivers_agree_on_faulty_robots(simulator, controller):
+    mission = CROWDED.replace(seconds=1.5, noise=FAULTY)
+    ours = simulator(mission).replay(controller, 1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(drivers, "MOST_ROBOTS", 32)
+        usual = Simulator(mission).replay(controller, 1)
+    assert np.array_equal(ours.states, usual.states)
+    assert np.quantile(np.abs(ours.poses - usual.poses), 0.8) < 1e-3
+
+
+def test_faulty_robots_change_no_other_episode_in_their_batch(simulator):
+    noises = [Noise(message_loss=0, message_cap=2), FAULTY, Noise(message_loss=0)]
+    run = simulator(CROWDED.replace(seconds=1)).run
+    together = run([BUSY] * 3, [1] * 3, noise=noises).positions
+    assert np.array_equal(together, [run([BUSY], [1], noise=noise).positions[0] for noise in noises])
+    assert len(np.unique(together, axis=0)) == 3
 
 
 def test_the_largest_machine_steps_through_all_its_states(simulator):

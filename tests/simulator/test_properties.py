@@ -24,7 +24,16 @@ walls = st.fixed_dictionaries(
     }
 )
 lights = st.fixed_dictionaries({"position": places, "height": heights, "intensity": st.floats(0, 20)})
-noises = st.builds(Noise, **dict.fromkeys(Noise.model_fields, shares))
+noises = st.builds(
+    Noise,
+    **dict.fromkeys(Noise().stated, shares),
+    top_speed=st.sampled_from([0.12, 0.01, 0.3]),
+    wheel_bias=st.sampled_from([0, 0.3]),
+    stall_rate=st.sampled_from([0, 1]),
+    pause_rate=st.sampled_from([0, 60]),
+    message_cap=st.sampled_from([None, 1, 5, 32]),
+    shared_order=st.booleans(),
+)
 
 
 @st.composite

@@ -185,12 +185,14 @@ def test_on_a_tablet_a_finger_paints_and_two_zoom(open_tab):
 
 def test_dropped_tables_profiles_and_pictures_join_the_drawing(open_tab):
     tab = open_tab("new")
-    files = {"a.csv": b"x (cm);y (cm)\n10,5;20\n", "bad.csv": b"x,y\n9,9\n", "lab.toml": b"format = 1\nwheels = 0.2\n"}
+    profile = b"format = 2\nwheels = 0.2\nmessage_cap = 5\nshared_order = true\n"
+    files = {"a.csv": b"x (cm);y (cm)\n10,5;20\n", "bad.csv": b"x,y\n9,9\n", "lab.toml": profile}
     tab.drop(files)
     tab.sees("bad.csv: ")
     tab.press("Close")
     mission = tab.saved()
     assert ([d.points for d in mission.demonstrations], mission.noise.wheels) == ([((0.105, 0.2),)], 0.2)
+    assert mission.noise.traits == {"message_cap": 5, "shared_order": True}
 
     picture, png = Image.open(tab.download("Files", "Download a template").path()), io.BytesIO()
     ImageDraw.Draw(picture).circle((picture.width / 2, picture.height / 4), picture.width / 8, "red")

@@ -9,7 +9,7 @@ from democho_sim.compilation import stage
 from democho_sim.drivers.cuda_device import cuda, kernel
 from democho_sim.drivers.state import Setup, place
 from democho_sim.layout import EPISODE_ROWS, World
-from democho_sim.stages import decision, ground, light, messages, proximity
+from democho_sim.stages import decision, faults, ground, light, message_cap, messages, proximity
 from democho_sim.stages.body import count_time_in_region, drive, move
 from democho_sim.stages.chance import begin_draws
 from democho_sim.stages.maths import lowest_bit
@@ -69,6 +69,8 @@ def advance(world: World, setup: Setup, kept: Array, first_tick: int, ticks: int
     robot, episode, needs = in_registers(rows(memory, 0)), rows(settings, 0), setup.needs[number]
     contacts = int(memory[0, CONTACT_COUNT, 0])
     for tick in range(first_tick, first_tick + ticks):
+        if needs & at.NEEDS_FAULTS:
+            faults.weaken(robot, episode, tick)
         begin_draws(robot, tick)
         drive(robot, episode)
         body = move(robot, episode, contacts)
@@ -92,6 +94,9 @@ def _sense(world: World, robot: Rows, episode: Rows, peers: Peers, offsets: Rows
         if tick % messages.LINK_TICKS == 0:
             _link(world, robot, episode, peers, offsets)
         _hear(robot, episode, peers, needs)
+        if needs & at.NEEDS_CAP:
+            _cap_messages(robot, episode, peers, offsets)
+        messages.receive(robot)
     if needs & at.NEEDS_LIGHT:
         if tick % light.SHADOW_TICKS == 0:
             _cast_shadows(world, robot, peers)
@@ -167,30 +172,53 @@ def _link(world: World, robot: Rows, episode: Rows, peers: Peers, offsets: Rows)
 
 
 @stage
+def _tick_key(peers: Peers, thread: int) -> Word:
+    return words(rows(peers.shared, 0))[TICK_KEYS + thread]
+
+
+@stage
+def _arrivals(robot: Rows, episode: Rows, peers: Peers, first: int) -> Word:
+    """A bit for each of the 32 peers from `first` that is linked, and whose message is not lost."""
+    limit, tick_key = messages.arrival_limit(episode), words(robot)[at.TICK_KEY]
+    arrived, peer = word(0), min(first + 32, peers.end)
+    while peer != first:
+        peer -= 1
+        theirs = _tick_key(peers, peer)
+        as_later, as_earlier = (
+            messages.arrivals(tick_key, theirs, limit)[0],
+            messages.arrivals(theirs, tick_key, limit)[1],
+        )
+        is_later = word(peer) < peers.own
+        arrived = where(as_later & is_later | as_earlier & ~is_later, arrived + arrived + 1, arrived + arrived)
+    return arrived & words(in_memory(robot))[LINK_WORDS + ((first - peers.first) >> 5)]
+
+
+@stage
 def _hear(robot: Rows, episode: Rows, peers: Peers, needs: int) -> None:
-    limit, reach, tick_key = messages.arrival_limit(episode), episode[at.MESSAGE_RANGE], words(robot)[at.TICK_KEY]
     robot[at.HEARD] = robot[at.SIGNAL_X] = robot[at.SIGNAL_Y] = 0.0
-    first, row = peers.first, LINK_WORDS
+    reach, first = episode[at.MESSAGE_RANGE], peers.first
     while first < peers.end:
-        arrived, peer = word(0), min(first + 32, peers.end)
-        while peer != first:
-            peer -= 1
-            theirs = words(rows(peers.shared, 0))[TICK_KEYS + peer]
-            as_later, as_earlier = (
-                messages.arrivals(tick_key, theirs, limit)[0],
-                messages.arrivals(theirs, tick_key, limit)[1],
-            )
-            is_later = word(peer) < peers.own
-            arrived = where(as_later & is_later | as_earlier & ~is_later, arrived + arrived + 1, arrived + arrived)
-        arrived &= words(in_memory(robot))[row]
+        arrived = _arrivals(robot, episode, peers, first)
         while anywhere(arrived != 0):
             dx, dy = _offset(robot, peers, lowest_bit(arrived) + first)
             square, arrived = dx * dx + dy * dy, arrived & (arrived - 1)
             messages.note(robot, square < reach * reach, dx, dy, messages.signal_weight(square))
             if needs & at.NEEDS_NEAREST:
                 messages.note_distance(robot, square < reach * reach, square)
-        first, row = first + 32, row + 1
-    messages.receive(robot)
+        first += 32
+
+
+@stage
+def _cap_messages(robot: Rows, episode: Rows, peers: Peers, kept: Rows) -> None:
+    places = message_cap.begin(robot, episode, kept)
+    if places:
+        reach = episode[at.MESSAGE_RANGE]
+        for first in range(peers.first, peers.end, 32):
+            arrived = _arrivals(robot, episode, peers, first) & _within(robot, peers, first, reach)
+            for k in range(min(32, peers.end - first)):
+                sender = first + k
+                message_cap.offer(robot, kept, places, (arrived >> k & 1) != 0, _tick_key(peers, sender), word(sender))
+        message_cap.take(robot, episode, kept, places, peers.shared)
 
 
 @stage

@@ -7,12 +7,12 @@ import numpy as np
 from democho_sim import layout as at
 from democho_sim.compilation import compiled, stage
 from democho_sim.drivers import neighbours, steps
-from democho_sim.drivers.sorting import Sorting, new_sorting, sort_robots
+from democho_sim.drivers.sorting import Sorting, in_memory_of, new_sorting, sort_robots
 from democho_sim.drivers.state import Batch, Setup, Swarms, new_swarms
 from democho_sim.layout import World, aligned
 from democho_sim.robot import ROBOT_RADIUS, TICK, TOP_SPEED
-from democho_sim.stages import light, messages, proximity
-from democho_sim.stages.chance import FOR_MESSAGES, POWERS, draw, mix
+from democho_sim.stages import light, message_cap, messages, proximity
+from democho_sim.stages.chance import FOR_MESSAGES, MULTIPLIER, POWERS, draw, mix
 from democho_sim.stages.maths import BITS, lowest_bit
 from democho_sim.vectors.cpus import WIDTH
 from democho_sim.vectors.primitives import (
@@ -121,7 +121,7 @@ def sense(world: World, swarms: Swarms, search: NeighbourSearch, tick: int, need
 @stage
 def _search(world: World, swarms: Swarms, search: NeighbourSearch, group: int, links: bool) -> None:
     robot, episode = rows(swarms.robots, group), rows(swarms.episodes, 0)
-    close = proximity.PEER_REACH + CLOSING * (1.0 + episode[at.WHEEL_NOISE])
+    close = proximity.PEER_REACH + CLOSING * (1.0 + episode[at.WHEEL_NOISE] + episode[at.WHEEL_BIAS]) * episode[at.PACE]
     reach = most(close, episode[at.MESSAGE_RANGE] + at.LINK_MARGIN) if links else close
     box = neighbours.box_around(robot[at.X], robot[at.Y], robot[at.X], robot[at.Y], reach)
     count = neighbours.find_candidates(swarms.robots, search.size, search.boxes, box, search.found)
@@ -174,7 +174,25 @@ def _hear(swarms: Swarms, search: NeighbourSearch, needs: int) -> None:
             _deliver(swarms, search, count, needs)
             count = 0
     for group in range(len(robots)):
+        if needs & at.NEEDS_CAP:
+            _cap_messages(swarms, search, group)
         messages.receive(rows(robots, group))
+
+
+@stage
+def _cap_messages(swarms: Swarms, search: NeighbourSearch, group: int) -> None:
+    robot, episode, kept = rows(swarms.robots, group), rows(swarms.episodes, 0), rows(search.work, 0)
+    places = message_cap.begin(robot, episode, kept)
+    if places:
+        limit, reach = messages.arrival_limit(episode), episode[at.MESSAGE_RANGE]
+        links, random = words(rows(search.links, group)), mix(draw(robot, FOR_MESSAGES)) | 1
+        for k in range(search.longest_links[group]):
+            x, y, _, _ = gather(swarms.bodies, held(links, k))
+            dx, dy, random = x - robot[at.X], y - robot[at.Y], random * MULTIPLIER
+            arrived = (words(robot)[at.LINKS] > k) & (random < limit) & (dx * dx + dy * dy < reach * reach)
+            their_key = look_up(search.sorting.robot_words, in_memory_of(swarms, links[k]) + at.TICK_KEY * WIDTH)
+            message_cap.offer(robot, kept, places, arrived, their_key, links[k])
+        message_cap.take(robot, episode, kept, places, swarms.bodies)
 
 
 @stage

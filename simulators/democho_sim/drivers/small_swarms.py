@@ -8,7 +8,7 @@ from democho_sim.drivers import steps
 from democho_sim.drivers.state import Batch, Setup, Swarms, new_swarms
 from democho_sim.layout import World
 from democho_sim.robot import ROBOT_RADIUS
-from democho_sim.stages import light, messages, proximity
+from democho_sim.stages import light, message_cap, messages, proximity
 from democho_sim.stages.maths import BITS, lowest_bit
 from democho_sim.vectors.cpus import WIDTH
 from democho_sim.vectors.primitives import (
@@ -66,6 +66,10 @@ def sense(world: World, swarms: Swarms, tick: int, needs: int) -> None:
             _look_at_pairs(swarms, True, True)
         else:
             _look_at_pairs(swarms, True, False)
+        for i in range(len(swarms.robots)):
+            if needs & at.NEEDS_CAP:
+                _cap_messages(swarms, i)
+            messages.receive(rows(swarms.robots, i))
     else:
         _look_at_pairs(swarms, False, False)
     if needs & at.NEEDS_LIGHT and tick % light.SHADOW_TICKS == 0:
@@ -102,9 +106,22 @@ def _look_at_pairs(swarms: Swarms, talking: bool, ranging: bool) -> None:
         if ranging:
             robot[at.NEAREST_SQUARE] = nearest
         words(robot)[at.NEAR], robot[at.HEARD], robot[at.SIGNAL_X], robot[at.SIGNAL_Y] = near, heard, sum_x, sum_y
-    if talking:
-        for i in range(len(robots)):
-            messages.receive(rows(robots, i))
+
+
+@stage
+def _cap_messages(swarms: Swarms, i: int) -> None:
+    robot, episode, kept = rows(swarms.robots, i), rows(swarms.episodes, 0), rows(swarms.scratch, 0)
+    places = message_cap.begin(robot, episode, kept)
+    if places:
+        limit, reach = messages.arrival_limit(episode), episode[at.MESSAGE_RANGE]
+        for j in range(len(swarms.robots)):
+            later, earlier = rows(swarms.robots, max(i, j)), rows(swarms.robots, min(i, j))
+            dx, dy = earlier[at.X] - later[at.X], earlier[at.Y] - later[at.Y]
+            linked = ((words(later)[at.LINKS] & BITS[min(i, j)]) != 0) & (dx * dx + dy * dy < reach * reach)
+            got, sent = messages.arrivals(words(later)[at.TICK_KEY], words(earlier)[at.TICK_KEY], limit)
+            arrived, their_key = got if j < i else sent, words(rows(swarms.robots, j))[at.TICK_KEY]
+            message_cap.offer(robot, kept, places, linked & arrived, their_key, slot(j))
+        message_cap.take(robot, episode, kept, places, swarms.bodies)
 
 
 @stage

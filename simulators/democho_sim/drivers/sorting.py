@@ -71,10 +71,17 @@ def sort_robots(swarms: Swarms, size: int, pixels: Grid, sorting: Sorting) -> No
 @stage
 def _fetch_group(swarms: Swarms, sorting: Sorting, group: int, sources: Word) -> None:
     """Copy the robots in these slots to a spare group. The lanes past the last robot repeat it."""
-    moved, lane = rows(sorting.spare, group), sources & (WIDTH - 1)
-    words(moved)[at.INDEX] = (sources - lane) * swarms.robots.shape[1] + lane
+    moved = rows(sorting.spare, group)
+    words(moved)[at.INDEX] = in_memory_of(swarms, sources)
     for row in KEPT_ROWS:
         words(moved)[row] = look_up(sorting.robot_words[row * WIDTH :], held(moved, at.INDEX))
+
+
+@stage
+def in_memory_of(swarms: Swarms, slots: Word) -> Word:
+    """Where in `robot_words` the first row of the robot in each slot is."""
+    lane = slots & (WIDTH - 1)
+    return (slots - lane) * swarms.robots.shape[1] + lane
 
 
 @stage

@@ -8,7 +8,7 @@ from democho_sim import layout as at
 from democho_sim.compilation import stage
 from democho_sim.drivers.state import Swarms
 from democho_sim.layout import World
-from democho_sim.stages import chocolate, decision, extended, ground, proximity
+from democho_sim.stages import chocolate, decision, extended, faults, ground, proximity
 from democho_sim.stages.body import count_time_in_region, drive, move
 from democho_sim.stages.chance import begin_draws
 from democho_sim.stages.light import sense_light
@@ -18,6 +18,9 @@ from democho_sim.vectors.primitives import anywhere, real, rows, scatter
 @stage
 def act(world: World, swarms: Swarms, tick: int, needs: int) -> None:
     robots, episode = swarms.robots, rows(swarms.episodes, 0)
+    if needs & at.NEEDS_FAULTS:
+        for group in range(len(robots)):
+            faults.weaken(rows(robots, group), episode, tick)
     for group in range(len(robots)):
         begin_draws(rows(robots, group), tick)
         drive(rows(robots, group), episode)
@@ -92,4 +95,4 @@ def decide(swarms: Swarms, tick: int, needs: int) -> None:
         busy[count] = group
         count += decision.leaves(rows(robots, group), episode, swarms.tables, needs)
     for index in range(count):
-        decision.enter(rows(robots, busy[index]), swarms.tables, needs)
+        decision.enter(rows(robots, busy[index]), episode, swarms.tables, tick, needs)

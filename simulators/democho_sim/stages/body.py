@@ -4,6 +4,8 @@ Contacts are noted while sensing, as half-planes that the next step may not cros
 order, and never has to be pulled back out of a wall.
 """
 
+import numpy as np
+
 from democho_sim import layout as at
 from democho_sim.compilation import stage
 from democho_sim.layout import World
@@ -36,14 +38,15 @@ PENETRATION = 0.0008  # how far robots that touch sink into each other, which bl
 CLOSING = 1 / 3  # the share of a gap, or of an overlap, that each of two robots takes up in a tick
 PEER_LEEWAY = 0.002  # how far a wedged robot may press on into a peer
 WALL_LEEWAY = 2e-5  # for rounding
+FASTEST_WHEEL = 0.481  # m/s: the most that noise makes of the usual top speed. Any faster, a step could pass a wall.
 
 # The direction of a body, the room that way, its coefficient of friction, and its surface's step sideways.
 Contact = tuple[Real, Real, Real, Real, Real]
 
 
-def longest_step(wheel_noise: Array) -> Array:
+def longest_step(wheel_noise: Array, pace: Array, wheel_bias: Array) -> Array:
     """Even with the most noise, it is less than the distance at which walls are noted."""
-    return TOP_SPEED * TICK * (1.001 + 3 * wheel_noise)
+    return np.minimum(TOP_SPEED * TICK * (1.001 + 3 * wheel_noise) * pace * (1 + 3 * wheel_bias), FASTEST_WHEEL * TICK)
 
 
 @stage

@@ -15,7 +15,8 @@ MULTIPLIER = 0x93D765DD
 POWERS = np.array([pow(MULTIPLIER, k + 1, 2**32) for k in range(128)], np.uint32)
 # Purposes. Each has room for the draws that it makes in one tick.
 FOR_WHEELS, FOR_PROXIMITY, FOR_LIGHT, FOR_GROUND, FOR_TURN, FOR_TRANSITION, FOR_MESSAGES = 0, 6, 14, 22, 25, 26, 27
-FOR_OTHERS = 28  # up to 127: for other kinds of controller
+FOR_OTHERS = 28  # up to 125: for other kinds of controller
+FOR_STALL, FOR_PAUSE = 126, 127
 
 
 @stage

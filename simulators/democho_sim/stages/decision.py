@@ -4,7 +4,7 @@ from typing import Any
 
 from democho_sim import layout as at
 from democho_sim.compilation import stage
-from democho_sim.stages import chocolate, extended
+from democho_sim.stages import chocolate, extended, shared_order
 from democho_sim.stages.machines import Tables
 from democho_sim.tuning import UNHEARD
 from democho_sim.vectors.primitives import Rows
@@ -17,7 +17,8 @@ def begin_deciding(reals: Any, tables: Tables, state: int) -> None:
         reals[at.LIGHT_GAIN + k] = tables.behaviours[state, k]
     for k in range(3):
         reals[at.MANOEUVRE + k] = tables.extended[state, 0, k]
-    reals[at.NEAREST_SQUARE] = UNHEARD**2
+    reals[at.NEAREST_SQUARE] = reals[at.REMEMBERED_SQUARE] = UNHEARD**2
+    reals[at.NEXT_STATE] = -1.0
 
 
 @stage
@@ -28,7 +29,7 @@ def decide(robot: Rows, episode: Rows, tables: Tables, tick: int, needs: int) ->
     if needs & at.NEEDS_EXTENDED:
         extended.behave(robot, episode, tables, tick, needs)
     if leaves(robot, episode, tables, needs):
-        enter(robot, tables, needs)
+        enter(robot, episode, tables, tick, needs)
 
 
 @stage
@@ -38,7 +39,9 @@ def leaves(robot: Rows, episode: Rows, tables: Tables, needs: int) -> bool:
 
 
 @stage
-def enter(robot: Rows, tables: Tables, needs: int) -> None:
+def enter(robot: Rows, episode: Rows, tables: Tables, tick: int, needs: int) -> None:
+    if needs & at.NEEDS_SHARED_ORDER:
+        shared_order.reconsider(robot, episode, tables, tick)
     chocolate.enter(robot, tables)
     if needs & at.NEEDS_EXTENDED:
         extended.enter(robot, tables)

@@ -46,7 +46,7 @@ def behave(robot: Rows, episode: Rows, tables: Tables, tick: int, needs: int) ->
     _manoeuvre(robot)
     _check_thresholds(robot, episode, tables, tick)
     nearest = sqrt(own[at.NEAREST_SQUARE]) + tuning.RECEDING
-    own[at.NEAREST_SQUARE] = nearest * nearest
+    own[at.NEAREST_SQUARE] = own[at.REMEMBERED_SQUARE] = nearest * nearest
 
 
 @stage

@@ -23,6 +23,7 @@ NODES, WEIGHTS = ((_RULES[0] + 1) / 2).astype(np.float32), (_RULES[1] / 2).astyp
 
 class Tables(NamedTuple):
     behaviours: Array  # (states, 4)
+    records: Array  # (states, 1 + transitions, 4)
     # (states, colours, targets / 4, neighbours, 4): the probability of leaving for this target or an earlier one
     leaving: Array
     extended: Array  # (states, 1 + thresholds, 4): see `stages.extended`
@@ -33,7 +34,7 @@ def tabulate(records: Array, extended: Array, most_states: int, most_neighbours:
     quads, counts = -(-most_states // 4), (min(most_neighbours, MOST_NEIGHBOURS) // WIDTH + 1) * WIDTH
     leaving = np.empty((len(records), len(COLOURS), quads, counts, 4), np.float32)
     _tabulate(records, leaving, np.empty((2, max(4 * quads, records.shape[1]), WIDTH), np.float32))
-    return Tables(records[:, 0].copy(), leaving, extended)
+    return Tables(records[:, 0].copy(), records, leaving, extended)
 
 
 @compiled
@@ -62,8 +63,13 @@ def _chances(records: Array, state: int, colour: int, neighbours: Real, chances:
     for k in range(1, records.shape[1]):
         chances[k] = 0.0
         if int(records[state, k, 2]) >> colour & 1:
-            chances[k], count = 1.0 / (1.0 + exp2(records[state, k, 0] + records[state, k, 1] * neighbours)), k
+            chances[k], count = chance_of(real(records[state, k, 0]), real(records[state, k, 1]), neighbours), k
     return count
+
+
+@stage
+def chance_of(offset: Real, slope: Real, neighbours: Real) -> Real:
+    return 1.0 / (1.0 + exp2(offset + slope * neighbours))
 
 
 @stage
