@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from democho.core import limits
@@ -16,6 +17,8 @@ DELIMITERS = ("\t", ";", "|", " ", ",")
 NUMBER = re.compile(r"[-+−–]?(\d+([.,'’ \u00a0\u202f]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 SPACED_CELL = re.compile(r'"[^"]*"|[^\s"]+(?: ?[(\[][^\s)\]]*[)\]])?')  # "x (cm)" is one cell
 SAMPLE_LINES = 50
+SAMPLE_WIDTH = 400  # characters of each; CleverCSV takes seconds over lines of thousands
+WORKBOOKS = (".xlsx", ".xlsm")
 # What CleverCSV would take for structure: spaces that line up columns, decimal commas, and spaces in notes.
 NOT_DELIMITERS = (
     (r"^ +| +$| *([,;|\t]) *|( ) *", r"\1\2"),
@@ -46,11 +49,14 @@ def is_number(cell: str) -> bool:
 
 def read_sheets(file: InputFile) -> dict[str | None, list[Row]]:
     """The rows that are neither empty nor hidden, by sheet. A text file is one sheet with no name."""
-    if file.suffix in (".xlsx", ".xlsm"):
-        return dict(_workbook(file.data))
+    return {None: _text(file.text())} if is_text(file) else dict(_workbook(file.data))
+
+
+def is_text(file: InputFile) -> bool:
+    """A table is text or a workbook."""
     if file.suffix in (".xls", ".ods", ".numbers", ".npy", ".npz", ".json", ".pdf", ".svg", ".heic"):
         raise InputError(f"{file.suffix} files are not read. Save a table as .csv or .xlsx, and a picture as .png.")
-    return {None: _text(file.text())}
+    return file.suffix not in WORKBOOKS
 
 
 def _text(text: str) -> list[Row]:
@@ -59,13 +65,19 @@ def _text(text: str) -> list[Row]:
     lines = io.StringIO(text, newline=None).readlines()
     if any(len(line) > limits.TABLE_LINE for line in lines):
         raise InputError(f"a line is over the limit of {limits.TABLE_LINE:,} characters. Put one mark on each line.")
-    return _rows(_split(lines, _delimiter(lines)))
+    return list(_rows(_within_limits(_split(lines, _delimiter(lines[: 10 * SAMPLE_LINES])))))
+
+
+def text_rows(lines: Iterator[str]) -> Iterator[Row]:
+    """With no limit on their number."""
+    opening = list(islice(lines, 10 * SAMPLE_LINES))
+    return _rows(_split(chain(opening, lines), _delimiter(opening)))
 
 
 def _delimiter(lines: list[str]) -> str:
     from clevercsv import Detector
 
-    marks = [line for line in lines[: 10 * SAMPLE_LINES] if re.search(r"\d", line) and not REMARK.match(line)]
+    marks = [_cut(line) for line in lines if re.search(r"\d", line) and not REMARK.match(line)]
     # A title may hold a date, but seldom a fraction.
     sample = "".join(([line for line in marks if re.search(r"\d[.,]\d", line)] or marks)[:SAMPLE_LINES])
     for pattern, replacement in NOT_DELIMITERS:
@@ -74,34 +86,46 @@ def _delimiter(lines: list[str]) -> str:
     return (dialect and dialect.delimiter) or ","
 
 
-def _split(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _cut(line: str) -> str:
+    return line if len(line) <= SAMPLE_WIDTH or '"' in line else f"{line[:SAMPLE_WIDTH]}\n"
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     if delimiter == " ":
         yield from enumerate(([cell.strip('"') for cell in SPACED_CELL.findall(line)] for line in lines), 1)
         return
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader, last = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 0
     try:
         for cells in reader:
-            # A quote that is never closed swallows the rows below it, which must not vanish into a note.
-            inner = (line.split(delimiter) for cell in cells for line in cell.splitlines()[1:])
-            if any(len(parts) >= len(cells) - 1 and Row(0, [*map(str.strip, parts)]).is_numeric for parts in inner):
+            if reader.line_num > last + 1 and _has_swallowed_rows(cells, delimiter):
                 raise csv.Error
-            yield reader.line_num, cells
+            yield (last := reader.line_num), cells
     except csv.Error:
         raise InputError(f"a cell runs on to line {reader.line_num}. Look for a quote that is not closed.") from None
 
 
-def _rows(numbered: Iterable[tuple[int, Iterable[object]]]) -> list[Row]:
-    rows, total = [], 0
+def _has_swallowed_rows(cells: list[str], delimiter: str) -> bool:
+    """A quote that is never closed swallows the rows below it, which must not vanish into a note."""
+    inner = (line.split(delimiter) for cell in cells for line in cell.splitlines()[1:])
+    return any(len(parts) >= len(cells) - 1 and Row(0, [*map(str.strip, parts)]).is_numeric for parts in inner)
+
+
+def _rows(numbered: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     for number, values in numbered:
-        cells = ["" if value is None else str(value).strip().strip("\ufeff\u200b\x1a") for value in values]
-        total += len(cells)
-        if number > limits.TABLE_ROWS or total > limits.TABLE_CELLS:
-            raise _too_large()
+        cells = [value.strip().strip("\ufeff\u200b\x1a") for value in values]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            rows.append(Row(number, cells))
-    return rows
+            yield Row(number, cells)
+
+
+def _within_limits(numbered: Iterable[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
+    total = 0
+    for number, cells in numbered:
+        total += len(cells)
+        if number > limits.TABLE_ROWS or total > limits.TABLE_CELLS:
+            raise _too_large()
+        yield number, cells
 
 
 def _workbook(data: bytes) -> list[tuple[str, list[Row]]]:
@@ -123,7 +147,8 @@ def _shown_rows(sheet: Any) -> list[Row]:
     from defusedxml.ElementTree import iterparse
 
     sheet.reset_dimensions()  # some programs record a wrong size, which would cut the table short
-    rows = _rows(enumerate(sheet.iter_rows(values_only=True), 1))
+    texts = (["" if value is None else str(value) for value in row] for row in sheet.iter_rows(values_only=True))
+    rows = list(_rows(_within_limits(enumerate(texts, 1))))
     # openpyxl tells of hidden rows only when it loads a sheet whole, which one large merged cell makes endless.
     with sheet._get_source() as source:
         tags = (tag for _, tag in iterparse(source) if tag.tag.endswith("}row"))

@@ -21,7 +21,9 @@ NAMES = {
 LENGTHS = {"m": 1, "metre": 1, "meter": 1, "cm": 100, "centimetre": 100, "centimeter": 100}
 LENGTHS |= {"mm": 1000, "millimetre": 1000, "millimeter": 1000}
 TIMES = {"s": 1, "sec": 1, "second": 1, "ms": 1000, "millisecond": 1000}
-OTHER_UNITS = ("px", "pixel", "in", "inch", "inche", "ft", "feet", "dm", "km", "um", "µm", "min", "minute", "ns", "us")
+TIMES |= {"us": 10**6, "µs": 10**6, "microsecond": 10**6, "ns": 10**9, "nanosecond": 10**9}
+OTHER_UNITS = ("px", "pixel", "in", "inch", "inche", "ft", "feet", "dm", "km", "um", "µm", "min", "minute")
+HEADER_ROWS = 200  # within which a header is looked for
 ADD_A_HEADER = "Put a header above the numbers, such as demo,x,y."
 
 
@@ -37,10 +39,15 @@ class Columns:
     def cell(self, row: Row, role: str) -> str:
         return row.cell(self.places[role]) if role in self.places else ""
 
+    def cells(self, rows: list[Row], role: str) -> list[str]:
+        if (place := self.places.get(role)) is None:
+            return [""] * len(rows)
+        return [cells[place] if place < len(cells) else "" for _, cells in rows]
+
 
 def find_columns(rows: list[Row], robots: int | None) -> tuple[Columns, list[Row]]:
     """The columns, and the rows under the header that are not comments."""
-    live = _without_comments(rows)
+    live = without_comments(rows)
     if not (header := find_header(live) or find_header(rows)):
         return _unnamed(live, robots)
     line, names = header
@@ -55,13 +62,15 @@ def find_columns(rows: list[Row], robots: int | None) -> tuple[Columns, list[Row
 
 def find_header(rows: list[Row]) -> tuple[int, list[str]] | None:
     """Its line, and its names."""
-    spellings = ((row.number, names) for row in rows[:200] for names in _spellings(row.cells))
+    spellings = ((row.number, names) for row in rows[:HEADER_ROWS] for names in _spellings(row.cells))
     return next((header for header in spellings if _is_header(header[1])), None)
 
 
-def _without_comments(rows: list[Row]) -> list[Row]:
+def without_comments(rows: list[Row]) -> list[Row]:
     """#1 and #2 are names, and not rows that are commented out, if every mark starts so."""
     margin = _margin(rows)
+    if not any(map(REMARK.match, {row.cells[margin] for row in rows})):
+        return rows
     firsts = {row.cells[margin] for row in rows if row.is_numeric} - {""}
     names = firsts if all(re.fullmatch(r"#\w+", first) for first in firsts) else set()
     return [row for row in rows if row.cells[margin] in names or not REMARK.match(row.cells[margin])]
@@ -69,6 +78,8 @@ def _without_comments(rows: list[Row]) -> list[Row]:
 
 def _margin(rows: list[Row]) -> int:
     """How many columns on the left are empty."""
+    if rows and rows[0].cells[0]:
+        return 0
     return min((next((k for k, cell in enumerate(row.cells) if cell), 0) for row in rows), default=0)
 
 

@@ -9,7 +9,7 @@ from democho.core.errors import InputError, located
 from democho.inputs import images
 from democho.inputs.input_file import InputFile, as_path
 from democho.inputs.mission_keys import mission_from
-from democho.inputs.tables import ReadRows, read_table
+from democho.inputs.tables import read_table
 from democho.inputs.toml_files import toml_text
 from democho.mission import Demonstration, Mission
 from democho.mission.checks import check_amount, check_demonstrations
@@ -24,7 +24,6 @@ def load_demonstrations(
     mission: Mission | None = None,
     *,
     rotation: float | None = None,
-    read_rows: ReadRows | None = None,
 ) -> tuple[Demonstration, ...]:
     """From tables, pictures, missions, run folders and folders of files. With a mission, they are checked against it.
 
@@ -34,15 +33,15 @@ def load_demonstrations(
         raise InputError("Demonstrations are read against a Mission. Get one from `democho.load_mission`.")
     named = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
     found: list[Demonstration] = []
-    for path in [file for name in named for file in _files(as_path(name, "A file or folder of demonstrations"))]:
-        found += read_demonstrations(InputFile.open(path), mission, rotation=rotation, read_rows=read_rows)
+    for path in [file for name in named for file in files_in(as_path(name, "A file or folder of demonstrations"))]:
+        found += read_demonstrations(InputFile.open(path), mission, rotation=rotation)
         with located(str(path)):
             check_amount(found)
     return tuple(found)
 
 
 def read_demonstrations(
-    file: InputFile, mission: Mission | None = None, *, rotation: float | None = None, read_rows: ReadRows | None = None
+    file: InputFile, mission: Mission | None = None, *, rotation: float | None = None
 ) -> tuple[Demonstration, ...]:
     """From one table, picture or mission file."""
     own = _of_a_mission(file) if file.suffix in MISSION_SUFFIXES else None
@@ -52,7 +51,7 @@ def read_demonstrations(
         elif file.suffix in images.SUFFIXES:
             found = (_picture(file, mission, rotation),)
         else:
-            found = read_table(file, mission, read_rows)
+            found = read_table(file, mission)
         if not found:
             raise InputError("there are no demonstrations in this file.")
         if mission:
@@ -77,7 +76,7 @@ def _picture(file: InputFile, mission: Mission | None, rotation: float | None) -
     return read_picture(file, mission, rotation)
 
 
-def _files(path: Path) -> list[Path]:
+def files_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     if all((path / name).is_file() for name in ("run.json", "mission.toml")):  # the folder of a design

@@ -1,5 +1,7 @@
 """A file to be read, from disk or from an upload."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path, PurePath
@@ -25,15 +27,8 @@ class InputFile:
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        try:
-            if path.is_dir():
-                raise InputError(f"{path} is a folder. Name a file in it.")
-            with path.open("rb") as stream:
-                return cls(str(path), stream.read(limits.FILE_BYTES + 1), path.parent)
-        except FileNotFoundError:
-            raise InputError(f"{path}: there is no such file. {_near_miss(path)}") from None
-        except OSError as error:
-            raise InputError(f"{path}: the file cannot be read: {error.strerror}.") from None
+        with reading(path), path.open("rb") as stream:
+            return cls(str(path), stream.read(limits.FILE_BYTES + 1), path.parent)
 
     @property
     def suffix(self) -> str:
@@ -48,6 +43,19 @@ class InputFile:
         if "\0" in text:
             raise InputError("this is not a text file that can be read. Save it as UTF-8 text.")
         return text
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns the system's errors about a file that is read into the user's."""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a file in it.")
+        yield
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such file. {_near_miss(path)}") from None
+    except OSError as error:
+        raise InputError(f"{path}: the file cannot be read: {error.strerror}.") from None
 
 
 def as_path(source: object, what: str) -> Path:

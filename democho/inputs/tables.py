@@ -4,7 +4,7 @@ import math
 import re
 import reprlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 
 import numpy as np
@@ -27,21 +27,22 @@ NO_ID = ("", "e-puck", "epuck", "robot")
 DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 PLAIN = str.maketrans("−–", "--", "'’ \u00a0\u202f")
 Times = dict[int, float | None]
-ReadRows = Callable[[list[Row], Columns, Mission | None], list[Demonstration]]
 
 
-def read_table(
-    file: InputFile, mission: Mission | None = None, read_rows: ReadRows | None = None
-) -> tuple[Demonstration, ...]:
-    """One demonstration for each sheet, `demo` and `time`, in order of appearance, unless `read_rows` picks them."""
-    sheets = read_sheets(file)
+def read_table(file: InputFile, mission: Mission | None = None) -> tuple[Demonstration, ...]:
+    """One demonstration for each sheet, `demo` and `time`, in order of appearance."""
+    found: list[Demonstration] = []
+    for name, rows in tables_among(read_sheets(file)).items():
+        with nullcontext() if name is None else located(f"sheet {name!r}"):
+            found += _every_row(*_marks(rows, mission), mission)
+    return tuple(found)
+
+
+def tables_among(sheets: dict[str | None, list[Row]]) -> dict[str | None, list[Row]]:
+    """The sheets that hold positions. If none does, the first, so that its reader says what it lacks."""
     tables = {name: rows for name, rows in sheets.items() if any(row.is_numeric for row in rows)}
     tables = {name: rows for name, rows in tables.items() if not _is_notes(name or "", rows)} or tables
-    found: list[Demonstration] = []
-    for name, rows in (tables or dict(list(sheets.items())[:1])).items():
-        with nullcontext() if name is None else located(f"sheet {name!r}"):
-            found += (read_rows or _every_row)(*_marks(rows, mission), mission)
-    return tuple(found)
+    return tables or dict(list(sheets.items())[:1])
 
 
 def _is_notes(name: str, rows: list[Row]) -> bool:
@@ -53,7 +54,7 @@ def _is_notes(name: str, rows: list[Row]) -> bool:
 
 def _marks(rows: list[Row], mission: Mission | None) -> tuple[list[Row], Columns]:
     columns, rows = find_columns(rows, mission.robots if mission else None)
-    rows = [row for row in rows if _holds_a_mark(row, columns)]
+    rows = marks_among(rows, columns)
     if not rows:
         raise InputError("there are no positions under the header. Give one mark on each line.")
     return rows, columns
@@ -71,6 +72,12 @@ def _every_row(rows: list[Row], columns: Columns, mission: Mission | None) -> li
         fields = {"points": [points[row.number] for row in marks], "time": times.get(marks[0].number), "avoid": avoid}
         found.append(build(Demonstration, fields))
     return found
+
+
+def marks_among(rows: list[Row], columns: Columns) -> list[Row]:
+    """A row of the right width that starts with a digit is neither a header nor a summary."""
+    width = columns.width
+    return [r for r in rows if (r.cells[0][:1].isdigit() and len(r.cells) <= width) or _holds_a_mark(r, columns)]
 
 
 def _holds_a_mark(row: Row, columns: Columns) -> bool:
@@ -96,10 +103,28 @@ def positions(rows: list[Row], columns: Columns) -> NDArray[np.float64]:
 def numbers(rows: list[Row], columns: Columns, role: str, largest: float) -> NDArray[np.float64]:
     """A column in metres or seconds. `largest` is the most that a real value could be."""
     unit = columns.units.get(role, 1)
+    values = _plain(columns.cells(rows, role), unit)
+    if values is None:
+        values = _as_people_write(rows, columns, role, largest * unit)
+    return values if unit == 1 else np.array([float(f"{value:.15g}") for value in (values / unit).tolist()])
+
+
+def _plain(cells: list[str], unit: int) -> NDArray[np.float64] | None:
+    """Numbers as programs write them, which are read ten times as quickly."""
+    text = "\n".join(cells)
+    if re.search(r"[^-+.eE0-9\n]", text) or (unit > 1 and re.search(r"\.\d{3}$", text, re.MULTILINE)):
+        return None
+    try:
+        return np.array(cells, float)
+    except ValueError:
+        return None
+
+
+def _as_people_write(rows: list[Row], columns: Columns, role: str, largest: float) -> NDArray[np.float64]:
     cells = [_number_cell(row, columns, role) for row in rows]
-    doubtful = {c for c in cells if GROUPED.fullmatch(c) and abs(int(re.sub("[.,]", "", c))) <= largest * unit}
+    doubtful = {c for c in cells if GROUPED.fullmatch(c) and abs(int(re.sub("[.,]", "", c))) <= largest}
     thousands = ""
-    if doubtful and unit > 1:
+    if doubtful and columns.units.get(role, 1) > 1:
         decimal_marks = {mark for cell in set(cells) - doubtful for mark in re.findall("[.,]", cell)[-1:]}
         if len(decimal_marks) != 1:
             row, cell = next((row, cell) for row, cell in zip(rows, cells, strict=True) if cell in doubtful)
@@ -108,8 +133,7 @@ def numbers(rows: list[Row], columns: Columns, role: str, largest: float) -> NDA
                 "Write it without the separator, or with a fourth decimal."
             )
         thousands = "," if "." in decimal_marks else "."
-    values = np.array([_to_float(cell, thousands) for cell in cells])
-    return values if unit == 1 else np.array([float(f"{value:.15g}") for value in values / unit])
+    return np.array([_to_float(cell, thousands) for cell in cells])
 
 
 def _number_cell(row: Row, columns: Columns, role: str) -> str:

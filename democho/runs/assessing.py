@@ -1,12 +1,10 @@
 """Judge a controller, or positions from anywhere, with the report that a design has."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from democho.assessment import Assessment, Judge
-from democho.assessment.tracked import assess_runs, by_stage
+from democho.assessment.tracked import TrackedJudge
 from democho.controller import Controller
 from democho.controller.fsm_config import holds_machine
 from democho.core.errors import InputError
@@ -15,8 +13,8 @@ from democho.core.geometry import Points
 from democho.core.outputs import check_new_file, remember_file
 from democho.hooks import Hooks, OwnObjective
 from democho.inputs import MISSION_SUFFIXES, controller_file, load_mission, load_pair
-from democho.inputs.tracks import Tracks
-from democho.mission import Demonstration, Mission
+from democho.inputs.tracks import read_tracked_runs
+from democho.mission import Mission
 from democho.objective.api import score
 from democho.objective.file import load_objective
 from democho.objective.implied import with_implied_sketch
@@ -25,7 +23,6 @@ from democho.objective.scoring import Gaps
 from democho.objective.sketch import Sketch, Stage
 from democho.objective.terms import LearnedObjective
 from democho.optimisers import FIRST_FRESH_SEED
-from democho_sim.robot import TICK
 
 Source = str | Path
 OPENING = 4096  # bytes of a file, within which a controller shows that it is one
@@ -115,10 +112,8 @@ def _of_positions(
 ) -> tuple[Assessment, str]:
     from democho.runs.report.page import render_assessment
 
-    tracks = Tracks(files, judge.mission, rotation=rotation)
-    starts = cache(lambda: _starts(judge.mission, files, rotation))  # only a miss needs them
-    assessment = assess_runs(judge, tracks.runs, tracks.notes, lambda swarm: starts().get(swarm.tobytes()))
-    positions = by_stage(judge, tracks.runs)
+    tracked = TrackedJudge(judge, read_tracked_runs(files, judge.mission, rotation=rotation))
+    assessment, positions = tracked.assess(), tracked.positions
     if objective:
         assessment = _with_score_of(positions, assessment, judge.mission, objective)
     return assessment, render_assessment(judge, assessment, list(positions.values())) if with_report else ""
@@ -137,20 +132,3 @@ def _with_score_of(
     if sum(map(len, whole.values())) < sum(map(len, positions.values())):
         update["summary"] = (*assessment.summary, "The learned objective scores only the runs that have every robot.")
     return assessment.model_copy(update=update)
-
-
-def _starts(mission: Mission, files: list[Source], rotation: float | None) -> dict[bytes, Points]:
-    """Where whole tracks begin, by the positions that they have at each demonstrated time."""
-    first = Demonstration(points=((0, 0),), time=TICK)
-    found: dict[bytes, Points] = {}
-    start, time = None, 0.0
-    with suppress(InputError, ValueError):  # the verdict stands without this evidence
-        from_start = mission.replace(demonstrations=(first, *mission.demonstrations))
-        for frame in Tracks(files, from_start, rotation=rotation).runs:
-            now = frame.time or mission.seconds
-            if now <= time or now == TICK:  # the next run
-                start = frame.positions if now == TICK else None
-            elif start is not None:
-                found[frame.positions.tobytes()] = start
-            time = now
-    return found

@@ -9,9 +9,10 @@ from typer.testing import CliRunner
 
 from democho import Controller, InputError, Mission, load_mission
 from democho.assessment import Judge
-from democho.assessment.tracked import assess_runs
+from democho.assessment.tracked import TrackedJudge
 from democho.cli import app
 from democho.inputs.mission_file import write_mission
+from democho.inputs.tracks import TrackedRun
 from democho.methods.cues import lack_of
 from democho.mission.filling import fill_region
 from democho.objective.sketch import Sketch
@@ -26,7 +27,9 @@ def assess(mission, controller):
 
 
 def tracked(mission, *runs):
-    return assess_runs(Judge(mission), drawn(Mission(), *runs).demonstrations)
+    end = np.array([mission.seconds])
+    swarms = [TrackedRun("run", tuple(map(str, range(len(run)))), end, np.array([run], float)) for run in runs]
+    return TrackedJudge(Judge(mission), swarms).assess()
 
 
 def match_of(mission, positions):

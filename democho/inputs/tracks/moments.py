@@ -1,0 +1,38 @@
+"""The positions of tracked runs at a mission's demonstrated times."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from democho.core.errors import InputError, located
+from democho.core.geometry import Points
+from democho.inputs.tracks.run import NEAR, TrackedRun, judged_times
+from democho.inputs.tracks.samples import too_many_positions
+from democho.mission import Mission
+
+
+def judged_moments(run: TrackedRun, mission: Mission) -> tuple[TrackedRun, dict[float, Points]]:
+    """By demonstrated time, each robot's position or NaN. The run comes back with notes on what was taken."""
+    *earlier, last = wanted = judged_times(mission)
+    notes, found = [], {time: run.at(time) for time in wanted}
+    if max(earlier, default=0) + NEAR < (end := run.times[-1]) < last - NEAR and not run.is_cut:
+        found[last] = run.at(end)
+        notes.append(f"The track ends at {end:.4g} s, before {last:g} s, so it was judged by its last frame.")
+    elif len(run.times) > len(wanted) and run.seen.sum() > mission.robots * len(wanted):
+        notes.append(f"Of the whole track, the positions at {_seconds(wanted)} were judged.")
+    counts = {time: int((~np.isnan(swarm[:, 0])).sum()) for time, swarm in found.items()}
+    with located(run.name):
+        if not any(counts.values()):
+            raise InputError(
+                f"no robot was tracked at {_seconds(wanted)}, when the mission is judged. "
+                "Count seconds from the start of the run, or delete the run."
+            )
+        if max(counts.values()) > mission.robots:
+            raise too_many_positions(max(counts.values()), mission.robots)
+    if missed := [time for time in wanted if not counts[time]]:
+        notes.append(f"Nothing was tracked at {_seconds(missed)}, so the run is not judged there.")
+    return replace(run, notes=(*run.notes, *notes)), {time: found[time] for time in wanted if counts[time]}
+
+
+def _seconds(times: list[float]) -> str:
+    return ", ".join(f"{time:g} s" for time in times)

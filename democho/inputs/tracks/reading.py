@@ -1,0 +1,121 @@
+"""From files to tracked runs."""
+
+import math
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from democho.core import limits
+from democho.core.errors import InputError, located
+from democho.inputs import images
+from democho.inputs.demonstrations import MISSION_SUFFIXES, files_in, load_demonstrations
+from democho.inputs.input_file import as_path
+from democho.inputs.tracks.clock import Clock, time_by_frames
+from democho.inputs.tracks.floor import drop_fixed_tags, put_on_the_floor
+from democho.inputs.tracks.frame import Frame
+from democho.inputs.tracks.grouping import as_one, by_run
+from democho.inputs.tracks.misfit import check_fit
+from democho.inputs.tracks.readings import Recording, read_recordings, too_many_readings
+from democho.inputs.tracks.run import TrackedRun
+from democho.inputs.tracks.samples import sampled
+from democho.mission import Mission
+from democho.mission.paint import marks_of
+
+DEEPEST = 3  # folders within folders, such as day/run/robot
+
+
+def read_tracked_runs(
+    files: str | Path | Sequence[str | Path],
+    mission: Mission,
+    *,
+    frame_rate: float | None = None,
+    frame: Frame | None = None,
+    rotation: float | None = None,
+) -> list[TrackedRun]:
+    """From tables, pictures and folders of them. `notes_of` the runs says what was done to get them.
+
+    `frame_rate`, in frames a second, gives times to tables that have none. `frame` turns the tables' coordinates into
+    the mission's. `rotation` is how far pictures are turned, in degrees counter-clockwise.
+    """
+    if frame_rate is not None and not 0 < frame_rate < math.inf:
+        raise InputError("The frame rate is in frames a second, so it must be more than 0.")
+    if not isinstance(frame, Frame | None):
+        raise InputError("Give the frame as democho.Frame(mirror=..., scale=..., turn=..., shift=(x, y)).")
+    named = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
+    paths = [path for name in named for path in _files(as_path(name, "A file or folder of tracks"), DEEPEST)]
+    drawn = [path for path in paths if path.suffix.lower() in (*images.SUFFIXES, *MISSION_SUFFIXES)]
+    recordings: list[Recording] = []
+    for path in (path for path in paths if path not in drawn):
+        recordings += read_recordings(path, mission.robots)
+        if sum(len(recording.readings) for recording in recordings) > limits.TRACK_READINGS:
+            raise InputError(f"{path}: {too_many_readings()}")
+    recordings = [as_one(parts, mission.robots) for parts in by_run(recordings, mission.robots)]
+    runs = tracked_runs(recordings, mission, frame_rate, frame or Frame())
+    return runs + [run for path in drawn for run in _of_marks(path, mission, rotation)]
+
+
+def _files(path: Path, depth: int) -> list[Path]:
+    if not path.is_dir() or not depth:
+        return [path]
+    return [file for entry in files_in(path) for file in _files(entry, depth - 1)]
+
+
+def tracked_runs(
+    recordings: list[Recording], mission: Mission, frame_rate: float | None, frame: Frame
+) -> list[TrackedRun]:
+    """A run for each recording."""
+    for recording in recordings:
+        with located(_place(recording)):
+            _place_in_mission(recording, mission, frame_rate, frame)
+    check_fit(recordings, mission, frame)
+    runs = []
+    for name, recording in zip(_names(recordings), recordings, strict=True):
+        with located(_place(recording)):
+            _check_not_empty(recording)
+            Clock(recording, mission).set()
+            put_on_the_floor(recording, mission)
+            _check_not_empty(recording)
+            runs.append(sampled(name, recording, mission))
+    return runs
+
+
+def _place_in_mission(recording: Recording, mission: Mission, frame_rate: float | None, frame: Frame) -> None:
+    if frame_rate:
+        time_by_frames(recording, frame_rate)
+    seen = ~np.isnan(recording.readings["point"][:, 0])
+    readings = recording.readings = recording.readings if seen.all() else recording.readings[seen]
+    _check_not_empty(recording)
+    if frame != Frame():
+        readings["point"], readings["heading"] = frame.place(readings["point"]), frame.face(readings["heading"])
+    drop_fixed_tags(recording, mission)
+
+
+def _place(recording: Recording) -> str:
+    return f"{recording.path}, run {recording.label[:40]!r}" if recording.label else str(recording.path)
+
+
+def _check_not_empty(recording: Recording) -> None:
+    if not recording.readings.size:
+        raise InputError("no robot was tracked in the arena during the run. Check its times, or delete the run.")
+
+
+def _names(recordings: list[Recording]) -> list[str]:
+    """As short as tells the runs apart."""
+    paths = [recording.path.absolute() for recording in recordings]
+    is_clear = len({path.name for path in paths}) == len(set(paths))
+    names = []
+    for path, recording in zip(paths, recordings, strict=True):
+        file, run = path.name if is_clear else f"{path.parent.name}/{path.name}", f"run {recording.label[:40]}"
+        names.append(file if not recording.label else run if len(set(paths)) == 1 else f"{file}, {run}")
+    return names
+
+
+def _of_marks(path: Path, mission: Mission, rotation: float | None) -> list[TrackedRun]:
+    shown, runs = load_demonstrations(path, mission, rotation=rotation), []
+    for number, demonstration in enumerate(shown, 1):
+        points = np.asarray(marks_of(demonstration, mission), float)
+        name, robots = f"{path.name}, {number}" if len(shown) > 1 else path.name, range(1, len(points) + 1)
+        times = np.array([demonstration.time or mission.seconds])
+        runs.append(TrackedRun(name, tuple(map(str, robots)), times, points[None]))
+    return runs
