@@ -7,7 +7,7 @@ from democho.argos.stock import adaptation
 from democho.argos.world import floor_png, lay_out
 from democho.controller import Controller
 from democho.core.errors import InputError, did_you_mean
-from democho.mission import Mission
+from democho.mission import Mission, Noise
 
 TARGETS = {
     "epuck-plugin": "the argos3-epuck plugin's e-puck",
@@ -34,7 +34,8 @@ class Experiment:
         }
 
     def configuration(self, *, seed: int = 1, viewer: bool = False) -> str:
-        return self.render("experiment.argos", self.target, robot=TARGETS[self.target], seed=seed, viewer=viewer)
+        traits, robot = _parameters(self.mission.noise, seed), TARGETS[self.target]
+        return self.render("experiment.argos", self.target, robot=robot, seed=seed, viewer=viewer, traits=traits)
 
     def render(self, template: str, target: str, **values: object) -> str:
         mission = self.mission
@@ -49,3 +50,11 @@ class Experiment:
             stock=adaptation(mission),
             **values,
         )
+
+
+def _parameters(noise: Noise, seed: int) -> dict[str, float]:
+    """The traits that lua/traits.lua acts out. They are the experiment's, so that no real robot gets them."""
+    traits = noise.traits | ({"pause_seconds": noise.pause_seconds} if noise.pause_rate else {})
+    if traits.pop("shared_order", False):
+        traits["order_seed"] = seed
+    return traits

@@ -15,7 +15,6 @@ from democho.controller import CHOCOLATE, ModuleSet
 from democho.core.geometry import Points
 from democho.objective.sketch import Part, Sketch, Stage
 from democho_sim import ROBOT_RADIUS
-from democho_sim.robot import TOP_SPEED
 
 STILL = 0.03  # metres; a tracker's jitter, or a nudge from another robot
 CLOSE = 0.15  # metres from the drawing: about the second row of a queue
@@ -134,9 +133,10 @@ def _hindrances(
             "are walled off from it. Open a way, or move the start.",
             [way[grid.nodes(run.positions)] == 2 * grid.diameter for run in runs],
         )
+        reach = sketch.mission.noise.top_speed * stage.time
         yield (
             f"started too far from it to arrive in {stage.time:g} s, even at top speed. Allow more time.",
-            [None if run.earlier is None else way[grid.nodes(run.earlier[0])] > TOP_SPEED * stage.time for run in runs],
+            [None if run.earlier is None else way[grid.nodes(run.earlier[0])] > reach for run in runs],
         )
     for other in sketch.stages:
         if other is not stage:

@@ -9,6 +9,7 @@ from democho.core import limits
 from democho.core.errors import InputError
 from democho.inputs.xml_elements import attribute, child, fault, number, numbers, point, record
 from democho.mission import Noise, Rectangle
+from democho.mission.noise import TRAITS
 
 OTHER_ROBOTS = re.compile(r".*bot|e-?puck2|pi-?puck|khepera.*|crazyflie|drone|spiri|thymio|rvr|prototype")
 OTHER_METHODS = re.compile(r"tutti-?frutti|gianduja|maple|cedrata|coconut|habanero|mandarina|arlequin|\bmate\b", re.I)
@@ -60,7 +61,14 @@ def _noise(controller: Element) -> Noise:
         "message_loss": number(controller.find("sensors/epuck_range_and_bearing"), "loss_probability", 0),
         "message_range": number(controller.find("actuators/epuck_range_and_bearing"), "range", 0.8),
     }
-    return record(Noise, controller, **settings)
+    return record(Noise, controller, **settings, **_traits(controller.find("params")))
+
+
+def _traits(params: Element | None) -> dict[str, Any]:
+    """Those that an exported experiment gives its Lua."""
+    given = {} if params is None else params.attrib
+    traits = {name: number(params, f"simulated_{name}") for name in TRAITS if f"simulated_{name}" in given}
+    return traits | {"shared_order": "simulated_order_seed" in given}
 
 
 def swarm_size(root: Element) -> float:

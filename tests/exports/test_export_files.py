@@ -91,6 +91,16 @@ def test_a_missions_name_stays_text_in_the_xml():
         assert written == re.sub("[\n\r\0]", " ", HOSTILE_NAME)
 
 
+def test_traits_are_in_the_experiment_alone_and_are_read_back(tmp_path):
+    noise = {"top_speed": 0.1, "wheel_bias": 0.05, "pause_rate": 0.5, "message_cap": 5, "shared_order": True}
+    mission = Mission(noise=noise)
+    files, usual = Experiment(mission, STOP).files(), Experiment(Mission(), STOP).files()
+    assert files["argos/controller.lua"] == usual["argos/controller.lua"]
+    assert "simulated_" not in usual["argos/experiment.argos"]
+    democho.export(mission, STOP, tmp_path)
+    assert democho.load_mission(tmp_path / "argos/experiment.argos").noise == mission.noise
+
+
 def test_the_robots_xml_has_what_the_program_on_the_robot_reads():
     mission = Mission(seconds=12.5, noise=PROFILES["pseudo-reality"])
     root = ElementTree.fromstring(robot_files(mission, STOP_ON_BLACK)["robots/automode.xml"])

@@ -80,8 +80,9 @@ def test_starts_are_uniform_over_several_regions(argos):
         (AWKWARD["floor image"].replace(start_regions=[disc(0, 0, 0.4)]), STOP_ON_BLACK),
         (AWKWARD["far light"].replace(noise=PROFILES["pseudo-reality"]), PHOTOTAXIS),
         (AWKWARD["concave"], ATTRACTION),
+        (AWKWARD["far light"].replace(noise={"top_speed": 0.08, "stall_rate": 3, "message_cap": 1}), PHOTOTAXIS),
     ],
-    ids=["off the origin", "floor image", "far light", "concave"],
+    ids=["off the origin", "floor image", "far light", "concave", "traits"],
 )
 def test_argos_and_the_fast_simulator_agree(argos, mission, controller):
     verification = verify(mission.replace(seconds=10), controller, argos, episodes=12, seed=1)

@@ -1,9 +1,12 @@
 """What the Lua does around its decisions: starting, logging and failing."""
 
+from itertools import groupby
+
 import pytest
 from export_samples import HOSTILE_NAME, STOP_ON_BLACK
 from lua_robot import VERSIONS, LuaRobot, started
 
+from democho.controller import Controller
 from democho.mission import Mission
 
 pytestmark = pytest.mark.parametrize("version", VERSIONS)
@@ -72,3 +75,49 @@ def test_a_missions_name_stays_text(version):
     robot = started(version, STOP_ON_BLACK, mission=Mission(name=HOSTILE_NAME))
     assert robot.step() == (0.12, 0.12)
     assert robot.status is None
+
+
+def test_traits_apply_only_where_the_experiment_asks_for_them(version):
+    mission = Mission(noise={"top_speed": 0.06, "stall_rate": 60})
+    real = started(version, STOP_ON_BLACK, mission=mission)
+    assert {real.step() for _ in range(100)} == {(0.12, 0.12)}
+    params = {"simulated_top_speed": "0.06", "simulated_stall_rate": "20"}
+    simulated = started(version, STOP_ON_BLACK, params=params)
+    wheels = [simulated.step() for _ in range(300)]
+    assert wheels == sorted(wheels, reverse=True)
+    assert set(wheels) == {(0.06, 0.06), (0, 0)}
+
+
+def test_a_pause_ends_and_a_bias_stays(version):
+    params = {"simulated_wheel_bias": "0.1", "simulated_pause_rate": "6", "simulated_pause_seconds": "0.7"}
+    robot = started(version, STOP_ON_BLACK, params=params)
+    wheels = [robot.step() for _ in range(600)]
+    ((left, right),) = set(wheels) - {(0, 0)}
+    assert left != right
+    assert {len(list(ticks)) for speeds, ticks in groupby(wheels) if speeds == (0, 0)} == {7}
+
+
+def test_the_message_cap_favours_no_message(version):
+    robot = started(version, STOP_ON_BLACK, params={"simulated_message_cap": "2"})
+    robot.step(messages=[(distance, 0) for distance in range(5)])
+    taken = [message.range for _ in range(500) for message in robot.epuck.messages().values()]
+    assert len(taken) == 1000
+    assert [taken.count(distance) for distance in range(5)] == pytest.approx([200] * 5, abs=35)
+
+
+def test_robots_with_one_order_seed_take_the_same_of_two_certain_transitions(version):
+    fork = Controller.parse(
+        "--nstates 3 --s0 1 --n0 2 --n0x0 0 --c0x0 5 --p0x0 1 --n0x1 1 --c0x1 5 --p0x1 1 --s1 1 --s2 1"
+    )
+    robot = LuaRobot(version, fork, params={})
+
+    def taken(seed):
+        robot.robot.params.simulated_order_seed = str(seed)
+        robot.call("init")
+        robot.step()
+        robot.step()
+        return robot.state
+
+    states = [taken(seed) for seed in range(1, 41)]
+    assert states == [taken(seed) for seed in range(1, 41)]
+    assert 12 < states.count(1) < 28

@@ -11,22 +11,22 @@ local conditions = {}
 ---------------------------------------------------------------------------------------------------- The policy
 
 local policy = {}
-local current, memory, ticks_in_state
+local current, memory, order, ticks_in_state
 
 local function enter(number)
-  current, memory, ticks_in_state = MACHINE[number], {}, 0
+  current, memory, order, ticks_in_state = MACHINE[number], {}, {}, 0
 end
 
 -- AutoMoDe tries the transitions in a random order and takes the first that fires.
--- That is the same as picking evenly among all that fire.
+-- That is the same as giving each that fires a random rank, and taking the lowest.
 local function try(transitions)
-  local fired, chosen = 0, nil
+  local ranks, lowest, chosen = traits.shuffle(order, #transitions), math.huge, nil
   for i = 1, #transitions do
     local chance = conditions[transitions[i].condition](transitions[i], ticks_in_state)
     if chance == true then return enter(transitions[i].to) end
     if chance and chance > 0 and robot.random.uniform() < chance then
-      fired = fired + 1
-      if fired == 1 or robot.random.uniform() * fired < 1 then chosen = transitions[i] end
+      local rank = ranks and ranks[i] or robot.random.uniform()
+      if rank < lowest then lowest, chosen = rank, transitions[i] end
     end
   end
   if chosen then enter(chosen.to) end

@@ -27,6 +27,7 @@ end
 init = loudly(function()
   tick = 0
   epuck.start()
+  traits.start()
   senses.forget()
   policy.start()
 end)
@@ -37,7 +38,7 @@ step = loudly(function()
   senses.remember(tick)
   local left, right = policy.decide()
   assert(left - left == 0 and right - right == 0, "a wheel speed is not a finite number")
-  robot.wheels.set_velocity(left, right)
+  robot.wheels.set_velocity(traits.wheels(left, right))
   tick = tick + 1
   for i = 1, #REPORT_AT do
     if tick == math.floor(REPORT_AT[i] * {{ model.TICKS_PER_SECOND }} + 0.5) then report("AT " .. REPORT_AT[i]) end
