@@ -15,8 +15,11 @@ from democho.mission import FloorImage, Mission
 from democho.mission.view import light_spots, view_bounds
 
 
-def draw_arena(axes: Axes, mission: Mission, *, starts: bool = True) -> None:
-    """Draw the floor, walls, lights and starts, frame them in metres, and hide the axes' own lines."""
+def draw_arena(axes: Axes, mission: Mission, *, starts: bool = True, scale: float = 1) -> None:
+    """Draw the floor, walls, lights and starts, frame them in metres, and hide the axes' own lines.
+
+    `scale` thins the walls and shrinks the lights, for a small panel.
+    """
     floor = draw_shape(axes, mission.arena.geometry, facecolor=palette.FLOOR["grey"], linewidth=0, zorder=0)
     if mission.floor_image:
         _draw_floor_image(axes, mission.floor_image).set_clip_path(floor)
@@ -25,10 +28,10 @@ def draw_arena(axes: Axes, mission: Mission, *, starts: bool = True) -> None:
     if starts:
         _draw_starts(axes, mission)
     walls = shapely.union_all([wall.geometry for wall in mission.walls])
-    draw_shape(axes, walls, color=palette.WALL, linewidth=1, zorder=2)
-    draw_shape(axes, mission.arena.geometry, fill=False, edgecolor=palette.WALL, linewidth=2, zorder=2)
+    draw_shape(axes, walls, color=palette.WALL, linewidth=scale, zorder=2)
+    draw_shape(axes, mission.arena.geometry, fill=False, edgecolor=palette.WALL, linewidth=2 * scale, zorder=2)
     for x, y in light_spots(mission):
-        axes.plot(x, y, marker=(12, 1, 0), markersize=17, color=palette.LIGHT, markeredgewidth=0, zorder=2)
+        axes.plot(x, y, marker=(12, 1, 0), markersize=17 * scale, color=palette.LIGHT, markeredgewidth=0, zorder=2)
     left, bottom, right, top = view_bounds(mission)
     axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
     axes.set_axis_off()

@@ -23,7 +23,7 @@ KEY_LINE, KEY_GAP = 14, 5  # the height of a line of the key, and the space afte
 KEY_LETTERS = 48  # that fit beneath a card
 
 
-def diagram(controller: Controller, *, dark: bool = False) -> str:
+def diagram(controller: Controller, *, dark: bool = False, with_key: bool = True) -> str:
     """Each state is a group with `data-state`. A page lights it through the `glow` and `count` inside.
 
     Transitions that never fire are left out. In the `dark`, phototaxis is named for what it then does.
@@ -44,7 +44,7 @@ def diagram(controller: Controller, *, dark: bool = False) -> str:
     ]
     cards = [_card(i, state, state.behaviour.label_if(dark=dark), tops[i]) for i, state in enumerate(states)]
     margin = FIRST_LANE + LANE * max(len(down), len(up))
-    key, height = _key_text(_key(states), tops[-1])
+    key, height = _key_text(_key(states) if with_key else [], tops[-1])
     width = WIDTH + 2 * margin
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="diagram" viewBox="{-margin} 0 {width} {height}" '

@@ -72,13 +72,18 @@ def draw_paint(axes: Axes, demonstration: Demonstration, mission: Mission, colou
         draw_shape(axes, part.region, facecolor=colour, alpha=0.35, linewidth=0, zorder=1.5)
 
 
+def height_over_width(mission: Mission) -> float:
+    """Of a panel for the arena. A very long arena gets margins rather than a panel that no page holds."""
+    left, bottom, right, top = view_bounds(mission)
+    return float(np.clip((top - bottom) / (right - left), 0.3, 1.5))
+
+
 def _arenas(mission: Mission, titles: Sequence[str], columns: int) -> tuple[Figure, list[Axes]]:
     """With no titles, one arena."""
     count = max(len(titles), 1)
     columns = min(columns, count)
     rows = math.ceil(count / columns)
-    left, bottom, right, top = view_bounds(mission)
-    height = PANEL_INCHES * np.clip((top - bottom) / (right - left), 0.3, 1.5) + TITLE_INCHES
+    height = PANEL_INCHES * height_over_width(mission) + TITLE_INCHES
     figure = Figure(figsize=(PANEL_INCHES * columns, height * rows), dpi=150, layout="constrained")
     for place, title in enumerate(titles or [""], start=1):
         axes = figure.add_subplot(rows, columns, place)

@@ -1,4 +1,4 @@
-"""A study's figures. Names are users' text, so they are drawn under `PLAIN_TEXT`."""
+"""A study's figures. Names are users' text, so they are drawn under `plain_text`."""
 
 import math
 import textwrap

@@ -16,7 +16,7 @@ from democho.studies.plan import Job
 from democho.studies.records import Outcome
 
 MARKER = "study.json"
-SUBFOLDERS = ("figures", "controllers")
+SUBFOLDERS = ("figures", "controllers", "tables")
 
 
 class Marker(Record):

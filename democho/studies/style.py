@@ -9,8 +9,6 @@ from matplotlib.figure import Figure
 from democho.figures import palette
 from democho.studies.results import Results
 
-PLAIN_TEXT = {"text.parse_math": False, "axes.titlesize": 11, "axes.labelsize": 9}
-
 
 def method_colour(results: Results, method: str) -> str:
     return palette.state_colour(results.study.methods.index(method))

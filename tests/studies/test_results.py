@@ -10,6 +10,7 @@ from democho.objective.weights import LandmarkWeights
 from democho.studies.figures import figures
 from democho.studies.findings import findings
 from democho.studies.folder import save_results
+from democho.studies.latex import escaped, latex_files
 from democho.studies.plan import Job, Study, Task
 from democho.studies.records import MODELS, Outcome, Score
 from democho.studies.report import write_results
@@ -61,6 +62,19 @@ def test_failures_cost_only_their_own_blocks():
     assert (found.ranked_methods, found.rankings["design"].blocks) == (["a", "b"], 6)
     assert found.comparisons[0].winner == "a"
     assert "8 of 21 designs failed" in found.warnings[0]
+
+
+def test_latex_tables_hold_the_figures_that_were_tested():
+    tables = latex_files(results({"high": range(10_000, 10_006), "low": range(6), "broken": [None] * 6}))
+    assert {"tables/results-distance.tex", "tables/tests-pseudo-reality.tex"} < set(tables)
+    assert r"low & 6 & $2.5$ [$1.25$, $3.75$] &" in tables["tables/results.tex"]
+    assert "broken & 0 & -- & --" in tables["tables/results.tex"]
+    assert r"\textbf{high} & low & $10\,000$ & 1.00 & $0.0022$ & $0.0022$ \\" in tables["tables/tests-design.tex"]
+    assert r"low & $2.00 \pm 0.00$ &" in tables["tables/ranks.tex"]
+
+
+def test_names_are_not_read_as_latex():
+    assert escaped("[a_b] & 5%\n\\end{x}") == r"{[}a\_b] \& 5\% \textbackslash{}end\{x\}"
 
 
 def test_names_stay_text(tmp_path):
