@@ -12,6 +12,8 @@ from .objective.file import load_objective as load_objective
 from .objective.terms import LearnedObjective as LearnedObjective
 from .runs.api import design as design
 from .runs.assessing import assess as assess
+from .runs.paper_figures import save_figures as save_figures
+from .runs.repeating import repeat as repeat
 from .simulation.api import simulate as simulate
 from .studies.api import compare as compare
 

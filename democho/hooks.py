@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple, overload
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from democho.core import limits
 from democho.core.errors import InputError
+from democho.core.fingerprints import own_code_fingerprint
 from democho.mission import Mission
 from democho.mission.model import tick_at
 from democho_sim import TICKS_PER_SECOND
@@ -67,6 +69,12 @@ class Hooks(NamedTuple):
     def label(self) -> str | None:
         """What a run folder records. It is for people to read, and nothing is ever imported by it."""
         return ", ".join(f"{role} {name_of(hook)}" for role, hook in self._asdict().items() if hook) or None
+
+    def fingerprint(self) -> str | None:
+        """It changes with the functions' code, and with the values that they use."""
+        with suppress(RecursionError):  # they refer to something too tangled to follow, so only the label tells
+            return own_code_fingerprint(tuple(self)) if self.label else None
+        return None
 
     def check(self, mission: Mission) -> None:
         """Refuse tracks that are too large to hand over."""

@@ -14,8 +14,10 @@ from democho.cli.compare import compare
 from democho.cli.convert import convert
 from democho.cli.design import design
 from democho.cli.export import export
+from democho.cli.figures import figures
 from democho.cli.lesson import lesson
 from democho.cli.missions import missions
+from democho.cli.repeat import repeat
 from democho.cli.simulate import simulate
 from democho.cli.studio import studio
 from democho.cli.template import template
@@ -30,7 +32,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-for command in (studio, design, assess, simulate, export, verify, compare, check, missions, template, convert, lesson):
+for command in (
+    studio,
+    design,
+    assess,
+    simulate,
+    export,
+    verify,
+    compare,
+    figures,
+    repeat,
+    check,
+    missions,
+    template,
+    convert,
+    lesson,
+):
     # An fsm-config string begins with a dash, and is no option.
     app.command(context_settings={"ignore_unknown_options": command is assess})(command)
 

@@ -1,6 +1,7 @@
 """A design in a folder."""
 
 import hashlib
+import logging
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Self
@@ -91,6 +92,7 @@ class Run:
             out = OutputFolder(self.folder)
             if self.plan.versions["democho"] != versions()["democho"]:
                 self._start_from_best(out)
+            self._record_hooks()
             designer = Designer.of(self.plan, threads, self._hooks)
             write_arena(out, designer.judge.mission)
             subject = hashlib.sha256(self.plan.model_dump_json().encode()).hexdigest()
@@ -106,6 +108,18 @@ class Run:
                 self.settings = self.settings.model_copy(update={"start": as_start(best, self.settings)})
         renewed = {"settings": self.settings, "versions": versions(self.settings.device)}
         self.plan = Plan.model_validate({name: value for name, value in self.plan if name != "format"} | renewed)
+        write_file(self.folder / PLAN, self.plan.model_dump_json())
+
+    def _record_hooks(self) -> None:
+        """The journal is about the whole plan, so what other code has measured is then not replayed."""
+        if (code := self._hooks.fingerprint()) == self.plan.hook_code:
+            return
+        if self.plan.hook_code and (self.folder / JOURNAL).exists():
+            logging.getLogger(__name__).warning(
+                "Your functions, or values that they use, have changed since %s began. Its search starts again.",
+                self.folder,
+            )
+        self.plan = self.plan.model_copy(update={"hook_code": code})
         write_file(self.folder / PLAN, self.plan.model_dump_json())
 
     def _keeping_best(

@@ -32,6 +32,7 @@ class Plan(Record):
     others: tuple[Mission, ...] = ()  # that the same controller has to serve
     objective: LearnedObjective | None = None  # if the user gave one
     cues: tuple[str, ...] = ()  # what democho has added to the user's arenas, in sentences
+    hook_code: str | None = None  # the fingerprint of the user's own functions, once the design has begun
 
     @property
     def missions(self) -> tuple[Mission, ...]:

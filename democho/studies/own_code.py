@@ -10,8 +10,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 from democho.core.errors import InputError
+from democho.core.fingerprints import digest, hook_fingerprint
 from democho.hooks import Hooks
-from democho.studies.fingerprints import digest, hook_fingerprint
 
 
 class OwnCode:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from democho.controller import Controller
+from democho.core.fingerprints import democho_fingerprint, digest
 from democho.hooks import NO_HOOKS, Hooks
 from democho.methods.records import Settings
 from democho.mission import Mission
-from democho.studies.fingerprints import democho_fingerprint, digest
 from democho.studies.records import Measure
 
 UNITS = {

@@ -14,12 +14,12 @@ from democho.assessment import Judge
 from democho.assessment.verdict import worst
 from democho.controller import Controller
 from democho.core.errors import InputError
+from democho.core.fingerprints import democho_fingerprint
 from democho.methods.records import Settings
 from democho.mission import Noise
 from democho.mission.noise import pseudo_reality
 from democho.optimisers import FIRST_FRESH_SEED
 from democho.runs.designer import Designer, versions
-from democho.studies.fingerprints import democho_fingerprint
 from democho.studies.plan import Job
 from democho.studies.records import MODELS, Outcome, Score
 

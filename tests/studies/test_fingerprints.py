@@ -7,7 +7,7 @@ import sys
 import pytest
 from workbench_samples import TINY
 
-from democho.studies import fingerprints
+from democho.core import fingerprints
 from democho.studies.study_file import load_study
 
 LAB = """import functools, os, threading
@@ -72,7 +72,7 @@ def test_democho_s_own_source_counts(keys, tmp_path, monkeypatch):
 @pytest.mark.usefixtures("keys")
 def test_a_fingerprint_is_the_same_in_every_process(tmp_path):
     code = (
-        "import lab; from democho.studies.fingerprints import hook_fingerprint as of;"
+        "import lab; from democho.core.fingerprints import hook_fingerprint as of;"
         f"print([of(getattr(lab, name), 'lab') for name in {HOOKS}])"
     )
     command = [sys.executable, "-c", code]

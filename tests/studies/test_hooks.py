@@ -1,3 +1,4 @@
+import itertools
 import json
 import sys
 
@@ -73,6 +74,25 @@ def test_a_run_resumes_only_when_it_is_handed_its_hooks_again(tmp_path):
         list(Run.open(folder).design())
     list(Run.open(folder, hooks).design())
     assert Run.open(folder).result.assessment.objective > 0.3
+
+
+def test_what_other_code_has_measured_is_not_replayed(tmp_path, caplog):
+    def towards(side):
+        return Hooks(objective=lambda mission, positions: side * positions[:, 0].mean())
+
+    def resumed(name, side, stop=bool):
+        plan = make_plan([tiny_mission()], towards(1), method="chocolate", budget=2000, seed=1)
+        run, asked = Run.create(tmp_path / name, plan, towards(1)), itertools.count()
+        list(run.design(stop=lambda: next(asked) > 3))
+        assert run.result.stopped_early
+        list(Run.open(run.folder, towards(side)).design(stop=stop))
+        return run.controller
+
+    resumed("same", 1, stop=lambda: True)
+    assert not caplog.text
+    unbroken = design(tiny_mission(), method="chocolate", objective=towards(-1).objective, budget=2000, seed=1)
+    assert resumed("changed", -1) == unbroken.controller
+    assert "starts again" in caplog.text
 
 
 @pytest.mark.parametrize("key", ["hooks", "optimizer", "method"])

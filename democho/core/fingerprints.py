@@ -1,4 +1,4 @@
-"""Digests of code, so that a study never takes the results of other code for those of this."""
+"""Digests of code, so that a study or a resumed design never takes the results of other code for those of this."""
 
 import ast
 import hashlib
@@ -13,7 +13,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 OWN_PACKAGES = ("democho", "democho_sim")
-SOURCE_SUFFIXES = (".py", ".R")
+SOURCE_SUFFIXES = (".py", ".R", ".fsm")
 
 
 def digest(*parts: object) -> str:
@@ -31,6 +31,17 @@ def hook_fingerprint(hook: object, module: str) -> str:
     values = _Values()
     held = values.digest(hook)
     return digest(held, *map(_package_digest, sorted(_with_imports(values.packages | {_top(module)}))))
+
+
+def own_code_fingerprint(hooks: object) -> str:
+    """As `hook_fingerprint`, without the source of installed packages, or that of the script that is being run.
+
+    A script is edited in order to resume its design. The functions in it count by their code and values all the same.
+    """
+    values = _Values()
+    held = values.digest(hooks)
+    own = [name for name in _with_imports(values.packages - {"__main__"}) if not _is_library(name)]
+    return digest(held, *map(_package_digest, sorted(own)))
 
 
 class _Values:
