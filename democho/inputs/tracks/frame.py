@@ -32,6 +32,10 @@ class Frame:
         x, y = points[..., 0], -points[..., 1] if self.mirror else points[..., 1]
         return np.stack([cos * x - sin * y + self.shift[0], sin * x + cos * y + self.shift[1]], axis=-1)
 
+    def undo(self, points: Points) -> Points:
+        """From the mission's frame back to the tracker's."""
+        return Frame(mirror=self.mirror).place(Frame(scale=1 / self.scale, turn=-self.turn).place(points - self.shift))
+
     def face(self, headings: NDArray[np.floating]) -> NDArray[np.floating]:
         """Headings in radians, in the mission's frame."""
         return (-headings if self.mirror else headings) + math.radians(self.turn)
