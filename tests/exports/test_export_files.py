@@ -93,7 +93,7 @@ def test_a_missions_name_stays_text_in_the_xml():
 
 def test_traits_are_in_the_experiment_alone_and_are_read_back(tmp_path):
     noise = {"top_speed": 0.1, "wheel_bias": 0.05, "pause_rate": 0.5, "message_cap": 5, "shared_order": True}
-    mission = Mission(noise=noise)
+    mission = Mission(robots=1, fixed_starts=[(0, 0)], noise=noise)
     files, usual = Experiment(mission, STOP).files(), Experiment(Mission(), STOP).files()
     assert files["argos/controller.lua"] == usual["argos/controller.lua"]
     assert "simulated_" not in usual["argos/experiment.argos"]

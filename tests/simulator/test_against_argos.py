@@ -1,7 +1,7 @@
 """The simulator against AutoMoDe in real ARGoS.
 
 argos_runs.json has, for each case, the mean and the standard deviation over 40 runs of automode_main (ARGoS beta48,
-argos3-epuck v48) of the measures below, at each of its times.
+argos3-epuck v48) of the measures below, at each of its times. The group "traits" ran the exported Lua instead.
 """
 
 import json
@@ -48,11 +48,12 @@ def assert_agreement(scores):
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
-@pytest.mark.parametrize("group", ["usual", "other"])
+@pytest.mark.parametrize("group", ["usual", "other", "traits"])
 def test_it_behaves_like_argos(group, device):
     assert_agreement(z_scores(group, 96, device))
 
 
-def test_so_does_the_driver_for_large_swarms(monkeypatch):
+@pytest.mark.parametrize("group", ["usual", "traits"])
+def test_so_does_the_driver_for_large_swarms(monkeypatch, group):
     monkeypatch.setattr(drivers, "MOST_ROBOTS", 0)
-    assert_agreement(z_scores("usual", 24))
+    assert_agreement(z_scores(group, 24))
