@@ -5,16 +5,28 @@ from .hooks import whole_run as whole_run
 from .inputs import load_controller as load_controller
 from .inputs import load_demonstrations as load_demonstrations
 from .inputs import load_mission as load_mission
+from .inputs.api import check as check
+from .inputs.api import convert as convert
+from .inputs.api import missions as missions
+from .inputs.api import template as template
+from .mission import Area as Area
 from .mission import Demonstration as Demonstration
 from .mission import Mission as Mission
+from .mission import Noise as Noise
+from .mission import Stroke as Stroke
 from .objective.api import score as score
 from .objective.file import load_objective as load_objective
 from .objective.terms import LearnedObjective as LearnedObjective
 from .runs.api import design as design
+from .runs.api import load_design as load_design
+from .runs.api import resume as resume
 from .runs.assessing import assess as assess
 from .runs.paper_figures import save_figures as save_figures
 from .runs.repeating import repeat as repeat
+from .runs.summarising import summarise as summarise
+from .runs.verifying import verify as verify
 from .simulation.api import simulate as simulate
 from .studies.api import compare as compare
+from .studio.server import open_studio as open_studio
 
 __version__: str

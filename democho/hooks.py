@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from democho.core import limits
+from democho.core.arguments import checked
 from democho.core.errors import InputError
 from democho.core.fingerprints import own_code_fingerprint
 from democho.mission import Mission
@@ -60,6 +61,7 @@ def whole_run(function: OwnObjective | None = None, *, every: float = TICK) -> A
     return WholeRun(function, tick_at(every))
 
 
+@checked
 class Hooks(NamedTuple):
     objective: OwnObjective | None = None
     landmarks: OwnLandmarks | None = None

@@ -5,12 +5,14 @@ from pathlib import Path
 from democho.argos.experiment import Experiment
 from democho.argos.robots import robot_files
 from democho.controller import Controller
+from democho.core.arguments import checked
 from democho.core.errors import InputError
 from democho.core.outputs import OutputFolder
 from democho.inputs import controller_file, load_controller, load_pair
 from democho.mission import Mission
 
 
+@checked
 def export(
     mission: Mission | str | Path, controller: Controller | str | Path, out: Path | str, *, target: str = "epuck-plugin"
 ) -> list[Path]:

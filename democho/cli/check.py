@@ -2,16 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
+import democho
 from democho.cli.options import Demos, Force, MissionArgument, Profile, Rotation
-
-if TYPE_CHECKING:
-    from democho.mission import Mission
-
-MOST_PANELS = 12
 
 
 def check(
@@ -27,31 +23,16 @@ def check(
     force: Force = False,
 ) -> None:
     """Check a mission and its demonstrations, and draw what was understood."""
-    from democho.core.outputs import check_new_file, remember_file
-    from democho.inputs import load_mission
+    from democho.inputs.api import draw_mission
     from democho.mission.summary import as_data, summarise
 
-    loaded = load_mission(mission, demos=demos, profile=profile, rotation=rotation)
-    if out:
-        _check_target(out, demos or [])
-        check_new_file(out, force)
-        _draw(loaded, out)
-        remember_file(out)
+    loaded = democho.check(mission, demos=demos, rotation=rotation, profile=profile, out=out, force=force)
     if as_json:
         print(json.dumps(as_data(loaded)))
         return
     if not out:
-        _draw(loaded, out := _temporary_picture())
+        draw_mission(loaded, out := _temporary_picture())
     print(*summarise(loaded), f"Picture         {out}", sep="\n")
-
-
-def _check_target(out: Path, demos: list[Path]) -> None:
-    from democho.core.errors import InputError
-
-    if out.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"{out}: the picture has to be a .png, .svg or .pdf file.")
-    if {out.resolve(), out.resolve().parent} & {path.resolve() for path in demos}:
-        raise InputError(f"{out}: that would put the picture among the demonstrations. Give --out another place.")
 
 
 def _temporary_picture() -> Path:
@@ -59,11 +40,3 @@ def _temporary_picture() -> Path:
 
     with tempfile.NamedTemporaryFile(prefix="democho-check-", suffix=".png", delete=False) as file:
         return Path(file.name)
-
-
-def _draw(mission: "Mission", out: Path) -> None:
-    from democho.core.files import replacing
-    from democho.figures.swarms import draw_demonstrations
-
-    with replacing(out) as scratch:
-        draw_demonstrations(mission, MOST_PANELS).savefig(scratch)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+import democho
 from democho.cli.options import Device, Profile, Threads
 from democho.core.errors import InputError
 
@@ -36,18 +37,22 @@ def compare(
     device: Device = "cpu",
 ) -> None:
     """Compare methods over missions and repeated designs."""
-    from democho.studies import api
-    from democho.studies.study_file import load_study
-
-    if scheduler and threads:
-        raise InputError("--threads is for this machine. On a cluster, each worker's threads decide. Leave it out.")
     if scheduler:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for what is reported here in a sentence
-    plan = load_study(study, repeats=repeats, budget=budget, measure=measure, profile=profile, device=device)
     began = time.monotonic()
     try:
-        results = api.compare(
-            plan, out, scheduler=scheduler, threads=threads, on_progress=lambda step: _log(step, began, scheduler)
+        results = democho.compare(
+            study,
+            out,
+            scheduler=scheduler,
+            threads=threads,
+            repeats=repeats,
+            budget=budget,
+            measure=measure,
+            profile=profile,
+            device=device,
+            progress=False,
+            on_progress=lambda step: _log(step, began, scheduler),
         )
     except KeyboardInterrupt:
         typer.echo(f"Stopped. {TO_RESUME}", err=True)

@@ -59,7 +59,6 @@ def design(
 ) -> None:
     """Design a controller that takes the swarm to the demonstrations."""
     from democho.cli.outcome import begin_aloud, finish_aloud
-    from democho.inputs import load_arena, load_demonstrations, load_mission
     from democho.runs import Run
     from democho.runs.api import plan_design
 
@@ -80,9 +79,6 @@ def design(
             )
         run = Run.open(resume)
     else:
-        loaded = [(load_arena if demos and not k else load_mission)(each) for k, each in enumerate(missions or ())]
-        if demos:
-            chosen["demonstrations"] = lambda mission: load_demonstrations(demos, mission, rotation=rotation)
-        plan = plan_design(loaded, profile=profile, **chosen)
+        plan = plan_design(missions or (), demonstrations=demos or None, rotation=rotation, profile=profile, **chosen)
         run = begin_aloud(out, plan, threads, suggest_cues=suggest_cues or lamps_only, lamps_only=lamps_only)
     finish_aloud(run, threads)

@@ -1,10 +1,10 @@
-"""democho missions"""
+"""`democho missions`."""
+
+import democho
 
 
 def missions() -> None:
     """List the shipped missions."""
-    from democho.inputs import load_mission, shipped_missions
-
-    names = shipped_missions()
-    for name in names:
-        print(f"{name:<{max(map(len, names))}}  {load_mission(name).description}")
+    shipped = democho.missions()
+    for name, description in shipped.items():
+        print(f"{name:<{max(map(len, shipped))}}  {description}")

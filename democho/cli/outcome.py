@@ -2,13 +2,10 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
-from rich.progress import Progress as Bar
 
 from democho.cli.result import print_result
 from democho.cli.verdict import print_paragraphs
@@ -19,7 +16,7 @@ from democho.mission.paint import too_few_robots
 from democho.mission.summary import printable
 from democho.objective.wording import sentences
 from democho.runs import Run
-from democho.runs.api import begin, finish
+from democho.runs.api import begin, finish, watch
 from democho.runs.cues import cues_needed, offer_cues
 from democho.runs.folder import check_vacant, resume_command
 from democho.runs.plan import Plan
@@ -76,22 +73,17 @@ def _follow(run: Run, steps: Iterator[Progress]) -> None:
     if first and first.objective:
         typer.echo("It aims for this:", err=True)
         print_paragraphs(*map(printable, sentences(first.objective)), err=True)
-    (_draw_bar if sys.stderr.isatty() else _log)(steps, settings.budget)
+    watch(steps, settings.budget, progress=True, on_progress=id if sys.stderr.isatty() else _logger())
 
 
-def _draw_bar(steps: Iterator[Progress], budget: int) -> None:
-    """It gives no time left, as a search may stop long before its budget."""
-    count = TextColumn("{task.completed:,} of at most {task.total:,} episodes")
-    columns = TextColumn("{task.description:22}"), BarColumn(), count, TimeElapsedColumn()
-    with Bar(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
-        task = bar.add_task("Starting", total=budget)
-        for progress in steps:
-            bar.update(task, completed=progress.episodes, description=progress.stage)
-
-
-def _log(steps: Iterator[Progress], budget: int) -> None:
+def _logger() -> Callable[[Progress], None]:
+    """An occasional line, for a log that cannot show the bar."""
     stage, logged = None, time.monotonic()
-    for progress in steps:
+
+    def log(progress: Progress) -> None:
+        nonlocal stage, logged
         if progress.stage != stage or time.monotonic() - logged > LOG_INTERVAL:
             stage, logged = progress.stage, time.monotonic()
-            typer.echo(f"{stage}: {progress.episodes:,} of at most {budget:,} episodes", err=True)
+            typer.echo(f"{stage}: {progress.episodes:,} of at most {progress.budget:,} episodes", err=True)
+
+    return log

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+import democho
 from democho.cli.options import Device, Profile, Threads
 from democho.core.limits import LEAST_BUDGET, MOST_BUDGET
 
@@ -29,9 +30,14 @@ def studio(
     profile: Profile = None,
 ) -> None:
     """Draw a swarm in the browser, and design its controller there."""
-    from democho.inputs import load_profile
-    from democho.studio.planning import Options
-    from democho.studio.server import serve
-
-    options = Options(budget, threads, device, load_profile(profile) if profile else None, modules)
-    serve(workspace, port, options, browser=not no_browser)
+    democho.open_studio(
+        workspace,
+        port=port,
+        browser=not no_browser,
+        budget=budget,
+        modules=modules,
+        threads=threads,
+        device=device,
+        profile=profile,
+        wait=True,
+    )

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from democho.cli.convert import check_out
+import democho
 from democho.cli.options import Force, MissionArgument
 
 
@@ -15,12 +15,4 @@ def template(
     force: Force = False,
 ) -> None:
     """Write the arena as a picture, to draw a demonstration on in a paint program, or to print and draw on."""
-    from democho.core.files import write_file
-    from democho.core.outputs import remember_file
-    from democho.figures.template import template_png
-    from democho.inputs import load_arena
-
-    check_out(out, ".png", force)
-    write_file(out, template_png(load_arena(mission)))
-    remember_file(out)
-    print(out)
+    print(democho.template(mission, out, force=force))

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import democho
 from democho.cli.options import ControllerArgument, Force, Profile, Seed, Threads
-from democho.core.errors import InputError
 
 PICTURE = "verification.png"
 Run = Annotated[str, Argument(metavar="RUN", help="A run folder, or a mission if a controller follows.")]
@@ -28,42 +28,13 @@ def verify(
     force: Force = False,
 ) -> None:
     """Run the export in your own ARGoS, and say whether the fast simulator agrees with it."""
-    from democho.argos.verification.installation import find_argos
-    from democho.core.files import write_file
-    from democho.core.outputs import OutputFolder, check_new_file, remember_file
-    from democho.inputs import load_pair
+    from democho.core.outputs import OutputFolder
 
-    if out and (out.suffix.lower() != ".png" or out.is_dir()):
-        raise InputError(f"{out}: --out takes the name of a .png file.")
-    mission, machine = load_pair(run, controller, profile)
-    picture, in_run_folder = out or Path("." if controller else run, PICTURE), not (out or controller)
-    if not in_run_folder:
-        check_new_file(picture, force)
-    installation = find_argos()
-
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from democho.argos.verification import api, summary
-    from democho.simulation.api import new_seed
-
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task(doing := f"Running ARGoS {episodes} times", total=episodes)
-        if bar.disable:
-            print(doing, file=sys.stderr)
-        verification = api.verify(
-            mission,
-            machine,
-            installation,
-            episodes=episodes,
-            seed=new_seed() if seed is None else seed,
-            threads=threads,
-            done=lambda: bar.advance(task),
-        )
-    print(summary.summarise(verification, threads))
-    if in_run_folder:
-        OutputFolder(picture.parent).write(PICTURE, summary.picture_png(verification))
-    else:
-        write_file(picture, summary.picture_png(verification))
-        remember_file(picture)
-    print(f"Wrote {picture}")
+    picture = out or (Path(PICTURE) if controller else None)
+    if not sys.stderr.isatty():
+        print(f"Running ARGoS {episodes} times", file=sys.stderr)
+    found = democho.verify(
+        run, controller, episodes=episodes, seed=seed, out=picture, force=force, profile=profile, threads=threads
+    )
+    print(found)
+    print(f"Wrote {picture or OutputFolder(Path(run)).write(PICTURE, found.png)}")

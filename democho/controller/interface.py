@@ -8,10 +8,11 @@ from democho.controller.machine import StateMachine
 class _Parsing(type(Protocol)):  # type: ignore[misc]
     """Puts `parse` on the class `Controller`, without asking it of every controller."""
 
-    @staticmethod
-    def parse(text: str) -> StateMachine:
-        """Read an fsm-config string."""
-        return StateMachine.parse(text)
+    parse = staticmethod(StateMachine.parse)
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        """Asking for each member would write out the machine's text, for every episode of a batch."""
+        return isinstance(instance, StateMachine) or super().__instancecheck__(instance)
 
 
 @runtime_checkable

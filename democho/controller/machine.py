@@ -8,6 +8,7 @@ from democho.controller.extended import EXTENDED
 from democho.controller.fsm_config import read, write
 from democho.controller.modules import Module, ModuleSet
 from democho.controller.states import State
+from democho.core.arguments import checked
 
 MODULE_SETS = {"chocolate": CHOCOLATE, "extended": EXTENDED}  # the smallest first
 
@@ -27,6 +28,7 @@ class StateMachine:
     file_name: ClassVar[str] = "controller.fsm"  # in a run folder
 
     @staticmethod
+    @checked
     def parse(text: str) -> "StateMachine":
         """Read an fsm-config string, or the text of an extended machine."""
         return StateMachine(read(text))
@@ -50,6 +52,10 @@ class StateMachine:
 
     def __str__(self) -> str:
         return write(self.states, self.module_set)
+
+    def __repr__(self) -> str:
+        count = len(self.states)
+        return f"<StateMachine of {count} state{'s' * (count > 1)}: {', '.join(dict.fromkeys(self.state_names))}>"
 
 
 RANDOM_WALK = StateMachine((State(EXPLORATION, (30,)),))

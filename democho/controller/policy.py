@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
@@ -31,7 +31,7 @@ class Policy(ABC):
     """A controller that was learned. AutoMoDe cannot run it. `str` gives the text of its file."""
 
     period: int  # ticks between decisions
-    weights: Weights
+    weights: Weights = field(repr=False)
     kind: ClassVar[str]
     file_name: ClassVar[str] = "policy.json"  # in a run folder
 

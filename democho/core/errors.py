@@ -33,6 +33,12 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     return f"Did you mean {near!r}?" if near else f"Choose from: {', '.join(known)}."
 
 
+def either(names: Iterable[str]) -> str:
+    """Such as "a, b or c"."""
+    *most, last = names
+    return f"{', '.join(most)} or {last}" if most else last
+
+
 @contextmanager
 def located(place: object) -> Iterator[None]:
     """Put a file's name, or a place in it, before the message of any InputError raised inside."""

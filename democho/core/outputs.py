@@ -7,14 +7,14 @@ import hashlib
 import itertools
 import logging
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import platformdirs
 
-from democho.core.errors import InputError
+from democho.core.errors import InputError, either
 from democho.core.files import as_bytes, write_file
 
 CHECKSUMS = ".exported.sha256"  # in sha256sum's format
@@ -82,6 +82,13 @@ class OutputFolder:
     def _record(self, entries: set[Entry]) -> None:
         if entries != self._recorded():
             write_file(self.path / CHECKSUMS, "".join(f"{checksum}  {name}\n" for name, checksum in sorted(entries)))
+
+
+def check_out(path: Path, suffixes: Sequence[str], force: bool = False) -> None:
+    """As `check_new_file`, for a file whose suffix says what to write."""
+    if path.suffix.lower() not in suffixes or path.is_dir():
+        raise InputError(f"{path}: --out takes the name of a {either(suffixes)} file.")
+    check_new_file(path, force)
 
 
 def check_new_file(path: Path, force: bool = False) -> None:

@@ -17,11 +17,14 @@ def build(record: type[R], data: Mapping[str, Any]) -> R:
     try:
         return record.model_validate(data)
     except ValidationError as failure:
-        # A misspelt key also counts as a missing one, and the misspelling is the cause.
-        error = min(failure.errors(include_url=False), key=lambda e: e["type"] != "extra_forbidden")
-        path = error["loc"][:-1] if error["type"] == "extra_forbidden" else error["loc"]
-        place = _place(path)
-        raise InputError(f"{place}{': ' if place else ''}{_explain(record, error)}") from None
+        raise InputError(complaint(record, failure)) from None
+
+
+def complaint(record: type[BaseModel], failure: ValidationError) -> str:
+    # A misspelt key also counts as a missing one, and the misspelling is the cause.
+    error = min(failure.errors(include_url=False), key=lambda e: e["type"] != "extra_forbidden")
+    place = _place(error["loc"][:-1] if error["type"] == "extra_forbidden" else error["loc"])
+    return f"{place}{': ' if place else ''}{_explain(record, error)}"
 
 
 def _place(path: Sequence[str | int]) -> str:
@@ -52,7 +55,10 @@ def _explain(record: type[BaseModel], error: Mapping[str, Any]) -> str:
         case "too_short":
             return f"give at least {context['min_length']}."
         case "tuple_type":
-            return "a list is expected: [1, 2] for numbers, or a heading in double brackets, such as [[patches]]."
+            return (
+                f"a list is expected, not {reprlib.repr(given)}. In a file, write [1, 2] for numbers, "
+                "or a heading in double brackets, such as [[patches]]."
+            )
         case "model_type" | "model_attributes_type":
             return f"a table of keys and values is expected, not {reprlib.repr(given)}."
         case "value_error":

@@ -19,6 +19,7 @@ from democho_sim import ROBOT_RADIUS
 
 PANEL_INCHES = 3.4
 TITLE_INCHES = 0.4
+MOST_PANELS = 12  # four rows, which fit a page
 
 
 def draw_robots(axes: Axes, positions: ArrayLike, *, colour: str | Sequence[str] = palette.ROBOT) -> EllipseCollection:
@@ -52,7 +53,7 @@ def draw_swarms(
     return figure
 
 
-def draw_demonstrations(mission: Mission, most: int) -> Figure:
+def draw_demonstrations(mission: Mission, most: int = MOST_PANELS) -> Figure:
     """The first demonstrations, each with its paint and its marks."""
     shown, count = mission.demonstrations[:most], len(mission.demonstrations)
     titles = [f"{number} of {count}: {describe(one, mission)}" for number, one in enumerate(shown, 1)]

@@ -9,25 +9,32 @@ a name and bytes alone, and nothing on disk is touched, whatever the file refers
 Bad input raises InputError, with the file, the place and the remedy.
 """
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from democho.controller import Controller, StateMachine
 from democho.controller.fsm_config import holds_machine
 from democho.controller.policy import Policy, parse_policy
+from democho.core.arguments import checked
 from democho.core.errors import InputError, located
 from democho.inputs import shipped
-from democho.inputs.demonstrations import ARGOS_SUFFIXES, MISSION_SUFFIXES, load_demonstrations, read_demonstrations
-from democho.inputs.input_file import InputFile, as_path
+from democho.inputs.demonstrations import (
+    ARGOS_SUFFIXES,
+    MISSION_SUFFIXES,
+    Paths,
+    demonstrations_at,
+    read_demonstrations,
+)
+from democho.inputs.input_file import InputFile
 from democho.inputs.mission_file import parse_mission
 from democho.inputs.profiles import load_profile, read_profile
 from democho.inputs.shipped import shipped_missions
 from democho.inputs.toml_files import toml_text
-from democho.mission import Mission
+from democho.mission import Demonstration, Mission, Noise
 
 __all__ = [
     "MISSION_SUFFIXES",
     "InputFile",
+    "Paths",
     "controller_file",
     "load_arena",
     "load_controller",
@@ -44,53 +51,64 @@ __all__ = [
 ]
 
 
+@checked
 def load_mission(
-    source: str | Path,
+    source: Mission | str | Path,
     *,
-    demos: Sequence[str | Path] | None = None,
-    profile: str | Path | None = None,
+    demos: Paths | None = None,
+    profile: Noise | str | Path | None = None,
     rotation: float | None = None,
 ) -> Mission:
-    """A checked mission, from a shipped name, a .toml, .argos or .xml file, or a run folder.
+    """A checked mission, from a shipped name, a .toml, .argos or .xml file, or a run folder. A Mission is taken as is.
 
     `demos` replace its demonstrations and `profile` its noise. `rotation` is that of the pictures among `demos`.
     """
-    mission = load_arena(source) if demos else read_mission(InputFile.open(_mission_path(source)))
-    return _amend(mission, demos, profile, rotation)
+    if not isinstance(source, Mission):
+        source = load_arena(source) if demos else read_mission(InputFile.open(_mission_path(source)))
+    if demos:
+        source = source.replace(demonstrations=load_demonstrations(demos, source, rotation=rotation))
+    if profile:
+        source = source.replace(noise=profile if isinstance(profile, Noise) else load_profile(profile))
+    return source
 
 
 def load_experiment(
-    source: str | Path,
+    source: Mission | str | Path,
     *,
-    demos: Sequence[str | Path] | None = None,
-    profile: str | Path | None = None,
+    demos: Paths | None = None,
+    profile: Noise | str | Path | None = None,
     rotation: float | None = None,
 ) -> tuple[Mission, bool]:
     """As `load_mission`, for converting: a floor in compiled code is not refused. The flag says if it is missing."""
     from democho.inputs.argos_file import read_experiment
 
-    file = InputFile.open(_mission_path(source))
-    if file.suffix not in ARGOS_SUFFIXES:
-        return load_mission(source, demos=demos, profile=profile, rotation=rotation), False
-    mission, floor_missing = read_experiment(file, with_demonstrations=not demos)
-    return _amend(mission, demos, profile, rotation), floor_missing
+    floor_missing = False
+    if not isinstance(source, Mission) and (file := InputFile.open(_mission_path(source))).suffix in ARGOS_SUFFIXES:
+        source, floor_missing = read_experiment(file, with_demonstrations=not demos)
+    return load_mission(source, demos=demos, profile=profile, rotation=rotation), floor_missing
 
 
-def _amend(
-    mission: Mission, demos: Sequence[str | Path] | None, profile: str | Path | None, rotation: float | None
-) -> Mission:
-    if demos:
-        mission = mission.replace(demonstrations=load_demonstrations(demos, mission, rotation=rotation))
-    return mission.replace(noise=load_profile(profile)) if profile else mission
-
-
-def load_arena(source: str | Path) -> Mission:
+def load_arena(source: Mission | str | Path) -> Mission:
     """A mission without its demonstrations, which may not have been drawn yet."""
+    if isinstance(source, Mission):
+        return source.replace(demonstrations=())
     return read_mission(InputFile.open(_mission_path(source)), with_demonstrations=False)
 
 
+@checked
+def load_demonstrations(
+    paths: Paths, mission: Mission | str | Path | None = None, *, rotation: float | None = None
+) -> tuple[Demonstration, ...]:
+    """From tables, pictures, missions, run folders and folders of files. With a mission, they are checked against it.
+
+    Pictures need the mission. `rotation` is how far they are turned, in degrees counter-clockwise.
+    """
+    arena = load_arena(mission) if isinstance(mission, str | Path) else mission
+    return demonstrations_at(paths, arena, rotation=rotation)
+
+
 def _mission_path(source: str | Path) -> Path:
-    path = as_path(source, "A mission's name, file or run folder")
+    path = Path(source)
     if source in shipped_missions():
         if (path / "mission.toml").exists() and load_mission(path) != load_mission(shipped.mission_path(source)):
             raise InputError(
@@ -109,6 +127,7 @@ def _in_run_folder(folder: Path, name: str) -> Path:
     return folder / name
 
 
+@checked
 def read_mission(file: InputFile, *, with_demonstrations: bool = True) -> Mission:
     if file.suffix not in MISSION_SUFFIXES:
         raise InputError(f"{file.name}: a mission is a .toml, .argos or .xml file. Demonstrations go after --demos.")
@@ -119,14 +138,15 @@ def read_mission(file: InputFile, *, with_demonstrations: bool = True) -> Missio
     return read_argos(file, with_demonstrations=with_demonstrations)
 
 
+@checked
 def load_controller(source: str | Path) -> Controller:
     """From a file that holds an fsm-config string or a learned policy, or from a run folder."""
-    path = as_path(source, "A controller's file or run folder")
+    path = Path(source)
     return read_controller(InputFile.open(_in_run_folder(path, controller_file(path)) if path.is_dir() else path))
 
 
 def load_pair(
-    mission: Mission | str | Path, controller: Controller | str | Path | None, profile: str | Path | None = None
+    mission: Mission | str | Path, controller: Controller | str | Path | None, profile: Noise | str | Path | None = None
 ) -> tuple[Mission, Controller]:
     """`controller` may also be an fsm-config string. A run folder alone stands for both, whatever its name."""
     if controller is None:
@@ -134,13 +154,12 @@ def load_pair(
             name = mission.name if isinstance(mission, Mission) else mission
             raise InputError(f"{name} is not a run folder. Name one, or a mission and then a controller.")
         mission = controller = Path(mission)
-    if not isinstance(mission, Mission):
-        mission = load_mission(mission)
+    mission = load_mission(mission, profile=profile)
     if isinstance(controller, str) and holds_machine(controller):
         controller = Controller.parse(controller)
     elif not isinstance(controller, Controller):
         controller = load_controller(controller)
-    return _amend(mission, None, profile, None), controller
+    return mission, controller
 
 
 def controller_file(folder: Path) -> str:

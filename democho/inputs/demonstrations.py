@@ -1,45 +1,40 @@
 """Demonstrations from any kind of file, or from a folder of files."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from democho.core import limits
+from democho.core.arguments import checked
 from democho.core.errors import InputError, located
 from democho.inputs import images
-from democho.inputs.input_file import InputFile, as_path
+from democho.inputs.input_file import InputFile
 from democho.inputs.mission_keys import mission_from
 from democho.inputs.tables import read_table
 from democho.inputs.toml_files import toml_text
 from democho.mission import Demonstration, Mission
 from democho.mission.checks import check_amount, check_demonstrations
 
+Paths = str | Path | Sequence[str | Path]
 ARGOS_SUFFIXES = (".argos", ".xml")
 MISSION_SUFFIXES = (".toml", *ARGOS_SUFFIXES)
 NOT_DEMONSTRATIONS = re.compile(r"\..*|~\$.*|__\w+__.*|thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\..*)?|.*\.md", re.I)
 
 
-def load_demonstrations(
-    paths: str | Path | Sequence[str | Path],
-    mission: Mission | None = None,
-    *,
-    rotation: float | None = None,
+def demonstrations_at(
+    paths: Paths, mission: Mission | None = None, *, rotation: float | None = None
 ) -> tuple[Demonstration, ...]:
-    """From tables, pictures, missions, run folders and folders of files. With a mission, they are checked against it.
-
-    Pictures need the mission. `rotation` is how far they are turned, in degrees counter-clockwise.
-    """
-    if not isinstance(mission, Mission | None):
-        raise InputError("Demonstrations are read against a Mission. Get one from `democho.load_mission`.")
-    named = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    """Those of every file, and of every file in a folder."""
+    named = [paths] if isinstance(paths, str | Path) else paths
     found: list[Demonstration] = []
-    for path in [file for name in named for file in files_in(as_path(name, "A file or folder of demonstrations"))]:
+    for path in [file for name in named for file in files_in(Path(name))]:
         found += read_demonstrations(InputFile.open(path), mission, rotation=rotation)
         with located(str(path)):
             check_amount(found)
     return tuple(found)
 
 
+@checked
 def read_demonstrations(
     file: InputFile, mission: Mission | None = None, *, rotation: float | None = None
 ) -> tuple[Demonstration, ...]:
@@ -65,7 +60,7 @@ def _of_a_mission(file: InputFile) -> tuple[Demonstration, ...]:
     if file.suffix in ARGOS_SUFFIXES:
         return argos_demonstrations(file)
     # No path is followed from here, or a mission in its own folder of demonstrations would be read for ever.
-    return mission_from(toml_text(file), file.name, None, load_demonstrations).demonstrations
+    return mission_from(toml_text(file), file.name, None, demonstrations_at).demonstrations
 
 
 def _picture(file: InputFile, mission: Mission | None, rotation: float | None) -> Demonstration:

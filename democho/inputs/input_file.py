@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from os import PathLike
 from pathlib import Path, PurePath
 from typing import Self
 
 from democho.core import limits
+from democho.core.arguments import checked
 from democho.core.errors import InputError, nearest_choice
 
 ENCODINGS = ("utf-8", "windows-1252", "latin-1")  # in order, for a file with no byte-order mark
 
 
+@checked
 @dataclass(frozen=True)
 class InputFile:
     """`folder` is where the paths inside the file start from. Without one, as for an upload, none is followed."""
@@ -56,13 +57,6 @@ def reading(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: there is no such file. {_near_miss(path)}") from None
     except OSError as error:
         raise InputError(f"{path}: the file cannot be read: {error.strerror}.") from None
-
-
-def as_path(source: object, what: str) -> Path:
-    """For the Python functions, which can be handed anything."""
-    if not isinstance(source, str | PathLike):
-        raise InputError(f"{what} is expected here, not a value of the type {type(source).__name__}.")
-    return Path(source)
 
 
 def _near_miss(path: Path) -> str:

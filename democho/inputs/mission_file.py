@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from democho.inputs.demonstrations import load_demonstrations
+from democho.inputs.demonstrations import demonstrations_at
 from democho.inputs.mission_keys import FLOOR_MISSING, mission_from
 from democho.inputs.toml_files import MISSION_FORMAT
 from democho.mission import Mission
@@ -12,7 +12,7 @@ from democho.mission.noise import profile_name
 
 def parse_mission(text: str, source: str, folder: Path | None, *, with_demonstrations: bool = True) -> Mission:
     """A checked mission. `source` names the text in messages. With no `folder`, no path in the text is followed."""
-    return mission_from(text, source, folder, load_demonstrations if with_demonstrations else None)
+    return mission_from(text, source, folder, demonstrations_at if with_demonstrations else None)
 
 
 def write_mission(mission: Mission, *, floor_missing: bool = False) -> str:

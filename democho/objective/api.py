@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
+from democho.core.arguments import checked, described
 from democho.core.errors import InputError
 from democho.inputs import load_mission
 from democho.mission import Mission
@@ -16,6 +17,7 @@ from democho.objective.sketch import Sketch
 from democho.objective.terms import LearnedObjective
 
 
+@checked
 def score(
     objective: LearnedObjective | str | Path,
     mission: Mission | str | Path,
@@ -27,7 +29,7 @@ def score(
     The swarms are taken to have arrived and stayed. `time` picks a step of a sequence; by default, the last.
     """
     objective = objective if isinstance(objective, LearnedObjective) else load_objective(objective)
-    mission = mission if isinstance(mission, Mission) else load_mission(mission)
+    mission = load_mission(mission)
     swarms = _swarms(positions, mission)
     gaps = Gaps(objective, Landmarks(Sketch(mission.replace(demonstrations=()))))
     due = [stage for stage in gaps.stages if time is None or abs(stage - time) < 0.05]
@@ -43,7 +45,10 @@ def _swarms(positions: ArrayLike, mission: Mission) -> NDArray[np.float64]:
     try:
         swarms = np.array(positions, float, ndmin=3)
     except (TypeError, ValueError):
-        raise InputError(f"{wanted}, as an array of numbers such as the `positions` of simulated episodes.") from None
+        raise InputError(
+            f"score: `positions` takes an array of numbers, not {described(positions)}. {wanted}, "
+            "as the `.positions` of a simulation do."
+        ) from None
     if swarms.shape[1:] != (mission.robots, 2) or not len(swarms):
         raise InputError(f"{wanted}. The shape here is {swarms.shape}.")
     if not np.isfinite(swarms).all():

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from democho.core.arguments import checked
 from democho.core.errors import InputError, located
 from democho.core.validation import build
-from democho.inputs.input_file import InputFile, as_path
+from democho.inputs.input_file import InputFile
 from democho.inputs.toml_files import parse_toml, parse_versioned, toml_text
 from democho.objective.terms import LearnedObjective
 from democho.objective.wording import sentences
@@ -17,9 +18,10 @@ either side, and `emphasis` is your own factor on both: 0 switches a term off. A
 --objective and this file."""
 
 
+@checked
 def load_objective(source: str | Path) -> LearnedObjective:
     """From a file, or from the run folder of a design that learned one."""
-    path = as_path(source, "An objective's file or run folder")
+    path = Path(source)
     if path.is_dir() and not (path := path / FILE_NAME).exists():
         raise InputError(
             f"{source}: the folder has no {FILE_NAME}. Design again with the default method, which writes one."

@@ -7,6 +7,7 @@ from democho.assessment import Assessment, Judge
 from democho.assessment.tracked import TrackedJudge
 from democho.controller import Controller
 from democho.controller.fsm_config import holds_machine
+from democho.core.arguments import checked
 from democho.core.errors import InputError
 from democho.core.files import write_file
 from democho.core.geometry import Points
@@ -28,6 +29,7 @@ Source = str | Path
 OPENING = 4096  # bytes of a file, within which a controller shows that it is one
 
 
+@checked
 def assess(
     mission: Mission | Source,
     subject: Controller | Source | Sequence[Source],

@@ -3,8 +3,6 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
 from typing import get_args
 
 from democho.assessment import Judge
@@ -29,13 +27,6 @@ from democho.simulation import Episodes, Replay, Simulator
 
 REPLAY_FRAMES = 240  # two a second in the usual mission, which keeps the report small
 PROGRESS_INTERVAL = 0.2  # seconds
-
-
-@dataclass(frozen=True)
-class Design:
-    controller: Controller
-    result: Result
-    folder: Path | None = None
 
 
 class Designer:

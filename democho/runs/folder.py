@@ -2,12 +2,13 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Self
 
 from democho.assessment import Assessment, Judge
 from democho.controller import Controller, StateMachine
+from democho.core.arguments import checked
 from democho.core.errors import InputError
 from democho.core.files import write_file
 from democho.core.folders import create_folder, is_vacant, locked, numbered
@@ -34,10 +35,14 @@ from democho.simulation import Replay, Simulator
 PLAN, JOURNAL, CONTROLLER = "run.json", "journal.bin", StateMachine.file_name
 
 
+@checked
 class Run:
     def __init__(self, folder: Path, plan: Plan, hooks: Hooks = NO_HOOKS) -> None:
         self.folder, self.plan, self._hooks = folder, plan, hooks
         self.mission, self.settings = plan.mission, plan.settings
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.mission.name!r} in {str(self.folder)!r}>"
 
     @classmethod
     def create(cls, folder: Path | None, plan: Plan, hooks: Hooks = NO_HOOKS) -> Self:
@@ -81,7 +86,7 @@ class Run:
             return with_implied_sketch(result.objective, Landmarks(Sketch(self.mission, self._hooks.landmarks)))
         return self.mission
 
-    def design(self, *, threads: int | None = None, stop: Callable[[], bool] = bool) -> Iterator[Progress]:
+    def design(self, *, threads: int | None = None, stop: Callable[[], bool] = bool) -> Generator[Progress, None, None]:
         """Begin or resume. When the search ends or `stop()` turns true, its best is assessed and written."""
         if self.finished:
             return

@@ -23,3 +23,6 @@ class Episodes:
 
     def __len__(self) -> int:
         return len(self.positions)
+
+    def __repr__(self) -> str:
+        return f"<Episodes: positions of shape {self.positions.shape}>"

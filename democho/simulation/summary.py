@@ -1,5 +1,6 @@
 """A few figures on how episodes ended."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -25,7 +26,10 @@ OBJECTIVES = {
 class Summary:
     """The mean and spread of each figure, over the first `most` episodes that it is given."""
 
-    def __init__(self, simulator: Simulator, objective: Callable[[Episodes], NDArray] | None, most: int) -> None:
+    def __init__(
+        self, simulator: Simulator, objective: Callable[[Episodes], NDArray] | None, episodes: int, seed: int, most: int
+    ) -> None:
+        self.episodes, self.seed = episodes, seed
         self._mission, self._floor, self._objective, self._most = simulator.mission, simulator.floor, objective, most
         self._floors = {colour: colour_of(self._floor.shades) == COLOURS.index(colour) for colour in ("black", "white")}
         self._floors = {colour: raster for colour, raster in self._floors.items() if raster.any()}
@@ -52,17 +56,24 @@ class Summary:
             figures[OBJECTIVES[self._mission.objective.kind], 2] = self._objective(episodes)
         return figures
 
-    def text(self, episodes: int, seed: int) -> str:
+    @property
+    def figures(self) -> dict[str, tuple[float, float | None]]:
+        """The mean and the standard deviation, by name. One episode has no deviation."""
+        count, found = self._count, {}
+        for (name, _), (total, squares) in self._moments.items():
+            spread = math.sqrt(max(squares - total**2 / count, 0) / (count - 1)) if count > 1 else None
+            found[name] = float(total / count), spread
+        return found
+
+    def __repr__(self) -> str:
         mission, count = self._mission, self._count
-        what = f"{_plural(episodes, 'episode')} of {_plural(mission.robots, 'robot')}"
-        lines = [f"{mission.name}: {what} for {mission.seconds:g} s, seed {seed}"]
-        over = f" of the first {count:,}" if count < episodes else ""
+        what = f"{_plural(self.episodes, 'episode')} of {_plural(mission.robots, 'robot')}"
+        lines = [f"{mission.name}: {what} for {mission.seconds:g} s, seed {self.seed}"]
+        over = f" of the first {count:,}" if count < self.episodes else ""
         lines.append("At the end:" if count == 1 else f"At the end (mean ± standard deviation{over}):")
-        for (name, decimals), (total, squares) in self._moments.items():
-            spread = (
-                f" ± {np.sqrt(max(squares - total**2 / count, 0) / (count - 1)):,.{decimals}f}" if count > 1 else ""
-            )
-            lines.append(f"  {name:<34}{total / count:>z10,.{decimals}f}{spread}")
+        for (name, decimals), (mean, spread) in zip(self._moments, self.figures.values(), strict=True):
+            deviation = "" if spread is None else f" ± {spread:,.{decimals}f}"
+            lines.append(f"  {name:<34}{mean:>z10,.{decimals}f}{deviation}")
         return "\n".join(lines)
 
 

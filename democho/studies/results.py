@@ -45,6 +45,12 @@ class Results:
         for job, outcome in self.outcomes.items():
             self._cells[job.task, job.method][job.repeat] = outcome
 
+    def __repr__(self) -> str:
+        missions, methods = len(self.study.tasks), len(self.study.methods)
+        size = f"{missions} mission{'s' * (missions > 1)}, {methods} method{'s' * (methods > 1)}"
+        designs = f"{len(self.outcomes)} of {len(self.study.jobs)} designs"
+        return f"<Results of the study {self.study.name!r}: {size}, {designs}>"
+
     def designs(self, task: Task, method: str) -> list[Outcome]:
         return list(self._cells[task, method].values())
 

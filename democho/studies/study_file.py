@@ -36,7 +36,7 @@ def shipped_studies() -> list[str]:
     return sorted(path.stem for path in SHIPPED.glob("*.toml"))
 
 
-def load_study(source: str | Path, *, profile: str | None = None, device: str = "cpu", **changes: Any) -> Study:
+def load_study(source: str | Path, *, profile: str | Path | None = None, device: str = "cpu", **changes: Any) -> Study:
     """`changes` that are not None replace the file's own top-level keys."""
     path = _path(source)
     text = toml_text(InputFile.open(path))
@@ -61,7 +61,7 @@ def _path(source: str | Path) -> Path:
 
 
 class _Reader:
-    def __init__(self, file: StudyFile, folder: Path, code: OwnCode, profile: str | None, device: str) -> None:
+    def __init__(self, file: StudyFile, folder: Path, code: OwnCode, profile: str | Path | None, device: str) -> None:
         self._file, self._folder, self._code, self._profile, self._device = file, folder, code, profile, device
         self.tasks = []
         for number, entry in enumerate(file.missions, 1):

@@ -275,4 +275,4 @@ def test_searching_on_follows_an_edited_objective(unbroken, tmp_path):
     text = (folder / "objective.toml").read_text()
     (folder / "objective.toml").write_text(text.replace("emphasis = 1.0", "emphasis = 2.0", 1))
     assert plan_design([], start=folder).objective.goals[0].terms[0].emphasis == 2
-    assert plan_design([], start=folder, demonstrations=lambda mission: mission.demonstrations).objective is None
+    assert plan_design([], start=folder, demonstrations=Run.open(folder).mission.demonstrations).objective is None

@@ -93,9 +93,10 @@ def test_convert_writes_the_same_mission(democho):
     assert democho("convert lab.argos")[1] == Path("lab.toml").read_text()
 
 
-def test_a_converted_mission_is_refused_until_its_compiled_floor_is_added(democho):
+def test_a_converted_mission_is_refused_until_its_compiled_floor_is_added(democho, caplog):
     Path("lab.argos").write_text(argos(""))
-    assert "any walls that they add" in democho("convert lab.argos --out lab.toml")[2]
+    assert democho("convert lab.argos --out lab.toml")[0] == 0
+    assert "any walls that they add" in caplog.text
     assert "may also add walls" in Path("lab.toml").read_text()
     assert "the floor is missing" in democho("check lab.toml --json")[2]
     with Path("lab.toml").open("a") as file:

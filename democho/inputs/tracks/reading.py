@@ -9,8 +9,7 @@ import numpy as np
 from democho.core import limits
 from democho.core.errors import InputError, located
 from democho.inputs import images
-from democho.inputs.demonstrations import MISSION_SUFFIXES, files_in, load_demonstrations
-from democho.inputs.input_file import as_path
+from democho.inputs.demonstrations import MISSION_SUFFIXES, demonstrations_at, files_in
 from democho.inputs.tracks.clock import Clock, time_by_frames
 from democho.inputs.tracks.floor import drop_fixed_tags, put_on_the_floor
 from democho.inputs.tracks.frame import Frame
@@ -43,7 +42,7 @@ def read_tracked_runs(
     if not isinstance(frame, Frame | None):
         raise InputError("Give the frame as democho.Frame(mirror=..., scale=..., turn=..., shift=(x, y)).")
     named = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
-    paths = [path for name in named for path in _files(as_path(name, "A file or folder of tracks"), DEEPEST)]
+    paths = [path for name in named for path in _files(Path(name), DEEPEST)]
     drawn = [path for path in paths if path.suffix.lower() in (*images.SUFFIXES, *MISSION_SUFFIXES)]
     recordings: list[Recording] = []
     for path in (path for path in paths if path not in drawn):
@@ -112,7 +111,7 @@ def _names(recordings: list[Recording]) -> list[str]:
 
 
 def _of_marks(path: Path, mission: Mission, rotation: float | None) -> list[TrackedRun]:
-    shown, runs = load_demonstrations(path, mission, rotation=rotation), []
+    shown, runs = demonstrations_at(path, mission, rotation=rotation), []
     for number, demonstration in enumerate(shown, 1):
         points = np.asarray(marks_of(demonstration, mission), float)
         name, robots = f"{path.name}, {number}" if len(shown) > 1 else path.name, range(1, len(points) + 1)
