@@ -36,6 +36,7 @@ __all__ = [
     "InputFile",
     "Paths",
     "controller_file",
+    "is_controller",
     "load_arena",
     "load_controller",
     "load_demonstrations",
@@ -49,6 +50,8 @@ __all__ = [
     "read_profile",
     "shipped_missions",
 ]
+
+OPENING = 4096  # bytes of a file, within which a controller shows that it is one
 
 
 @checked
@@ -160,6 +163,20 @@ def load_pair(
     elif not isinstance(controller, Controller):
         controller = load_controller(controller)
     return mission, controller
+
+
+def is_controller(source: str | Path) -> bool:
+    """Is it a controller's string, its file or its run folder, rather than a file of positions?"""
+    if holds_machine(str(source)):
+        return True
+    path = Path(source)
+    if path.is_dir():
+        return (path / controller_file(path)).exists()
+    if not path.is_file() or path.suffix in MISSION_SUFFIXES:
+        return path.suffix == ".fsm"
+    with path.open("rb") as file:
+        opening = file.read(OPENING).decode(errors="ignore")
+    return path.suffix == ".fsm" or holds_machine(opening) or (path.suffix == ".json" and '"weights"' in opening)
 
 
 def controller_file(folder: Path) -> str:

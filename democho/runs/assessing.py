@@ -6,14 +6,13 @@ from pathlib import Path
 from democho.assessment import Assessment, Judge
 from democho.assessment.tracked import TrackedJudge
 from democho.controller import Controller
-from democho.controller.fsm_config import holds_machine
 from democho.core.arguments import checked
 from democho.core.errors import InputError
 from democho.core.files import write_file
 from democho.core.geometry import Points
 from democho.core.outputs import check_new_file, remember_file
 from democho.hooks import Hooks, OwnObjective
-from democho.inputs import MISSION_SUFFIXES, controller_file, load_mission, load_pair
+from democho.inputs import is_controller, load_mission, load_pair
 from democho.inputs.tracks import read_tracked_runs
 from democho.mission import Mission
 from democho.objective.api import score
@@ -26,7 +25,6 @@ from democho.objective.terms import LearnedObjective
 from democho.optimisers import FIRST_FRESH_SEED
 
 Source = str | Path
-OPENING = 4096  # bytes of a file, within which a controller shows that it is one
 
 
 @checked
@@ -56,7 +54,7 @@ def assess(
         mission = with_implied_sketch(learned, Landmarks(Sketch(mission)))
     judge = Judge(mission, threads=threads, device=device, hooks=Hooks(own))
     sources = [subject] if isinstance(subject, Controller | str | Path) else list(subject)
-    files = [source for source in sources if not isinstance(source, Controller) and not _is_controller(source)]
+    files = [source for source in sources if not isinstance(source, Controller) and not is_controller(source)]
     if len(sources) != 1 and not 0 < len(files) == len(sources):
         raise InputError("Give one controller, or files of positions. Assess several controllers one at a time.")
     if files and own:
@@ -69,19 +67,6 @@ def assess(
         write_file(Path(out), page)
         remember_file(Path(out))
     return assessment
-
-
-def _is_controller(source: Source) -> bool:
-    if holds_machine(str(source)):
-        return True
-    path = Path(source)
-    if path.is_dir():
-        return (path / controller_file(path)).exists()
-    if not path.is_file() or path.suffix in MISSION_SUFFIXES:
-        return path.suffix == ".fsm"
-    with path.open("rb") as file:
-        opening = file.read(OPENING).decode(errors="ignore")
-    return path.suffix == ".fsm" or holds_machine(opening) or (path.suffix == ".json" and '"weights"' in opening)
 
 
 def _of_controller(
