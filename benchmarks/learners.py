@@ -1,6 +1,7 @@
 """The reinforcement learners beside democho, at the same number of episodes. docs/learners.md has the figures.
 
-python benchmarks/learners.py [--missions NAME ...] [--methods NAME ...] [--seeds N] [--budget EPISODES] [--threads N]
+python benchmarks/learners.py [--missions NAME ...] [--methods NAME ...] [--seeds N] [--first-seed N]
+                              [--budget EPISODES] [--threads N]
 """
 
 import argparse
@@ -30,6 +31,7 @@ def main() -> None:
     parser.add_argument("--missions", nargs="+", default=["aac", "homing", "sac"])
     parser.add_argument("--methods", nargs="+", default=["democho", *LEARNERS])
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--budget", type=int, default=METHODS["q-learning"].budget)
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
@@ -43,7 +45,7 @@ def main() -> None:
         print(f"| {name} | random walk | {walk.mean():.1f} | {distance:.0f} | | |")
         for method in options.methods:
             found, seconds = [], []
-            for seed in range(1, options.seeds + 1):
+            for seed in range(options.first_seed, options.first_seed + options.seeds):
                 began = time.process_time()
                 made = design(judge.mission, method=method, seed=seed, budget=options.budget, threads=options.threads)
                 seconds.append(time.process_time() - began)

@@ -47,7 +47,7 @@ def _policy(policy: Policy) -> dict[str, object]:
         return parts | {"units": list(zip(*policy.weights, strict=True))}
     names = np.array(policy.state_names)[policy.choices].reshape(-1, len(percepts.CROWDS)).tolist()
     choices = list(zip(product(FLOORS, percepts.OBSTACLES, percepts.LIGHTS), names, strict=True))
-    return parts | {"choices": choices, "repertoire": percepts.REPERTOIRE, "module_set": CHOCOLATE}
+    return parts | {"choices": choices, "repertoire": policy.repertoire, "module_set": CHOCOLATE}
 
 
 def _parts(name: str, **values: object) -> dict[str, object]:

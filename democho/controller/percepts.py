@@ -23,9 +23,10 @@ SITUATIONS = len(FLOORS) * len(OBSTACLES) * len(LIGHTS) * len(CROWDS)
 NEAR = 0.2  # the length of the obstacle vector, clear of the noise
 LIGHT_LEVELS = (0.2, 0.5, 0.7)
 
+USUAL_RWM = 10  # exploration's longest turn, unless a table gives its own
 # The behaviours to choose among, in the order of their codes.
 REPERTOIRE = (
-    State(EXPLORATION, (10,)),
+    State(EXPLORATION, (USUAL_RWM,)),
     State(STOP),
     State(PHOTOTAXIS),
     State(ANTI_PHOTOTAXIS),

@@ -10,14 +10,15 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from democho.controller.modules import FLOORS
-from democho.controller.percepts import HIDDEN, PERCEPTS, REPERTOIRE, SITUATIONS
+from democho.controller.percepts import HIDDEN, PERCEPTS, REPERTOIRE, SITUATIONS, USUAL_RWM
+from democho.controller.states import State
 from democho.core.errors import InputError
 from democho.core.formats import check_format, parse_json
 from democho.core.record import Record
 from democho.core.validation import build
 from democho_sim import TICKS_PER_SECOND
 
-FORMAT = 1
+FORMAT = 2  # which adds a table's `rwm`. A policy that does not need it is written as format 1.
 Weights = tuple[tuple[float, ...], ...]
 
 
@@ -37,7 +38,16 @@ class Policy(ABC):
 
     def __str__(self) -> str:
         rows = ",\n".join(map(json.dumps, self.weights))
-        return f'{{"format": {FORMAT}, "kind": "{self.kind}", "period": {self.period}, "weights": [\n{rows}\n]}}'
+        return f'{{{json.dumps(self._heading)[1:-1]}, "weights": [\n{rows}\n]}}'
+
+    @property
+    def _heading(self) -> dict[str, object]:
+        return {"format": 1, "kind": self.kind, "period": self.period}
+
+    @property
+    def repertoire(self) -> tuple[State, ...]:
+        """The behaviours that its robots can be given."""
+        return REPERTOIRE
 
     @property
     def fsm_config(self) -> None:
@@ -73,6 +83,16 @@ class TablePolicy(Policy):
     """A row of values for each situation. A robot takes the behaviour of the highest."""
 
     kind = "table"
+    rwm: int = USUAL_RWM  # exploration's longest turn, in ticks
+
+    @property
+    def _heading(self) -> dict[str, object]:
+        return super()._heading | ({} if self.rwm == USUAL_RWM else {"format": FORMAT, "rwm": self.rwm})
+
+    @property
+    def repertoire(self) -> tuple[State, ...]:
+        exploration, *others = REPERTOIRE
+        return exploration._replace(values=(self.rwm,)), *others
 
     @property
     def state_names(self) -> list[str]:
@@ -96,7 +116,8 @@ class TablePolicy(Policy):
             used = f"In some situations ({where}) it {state.behaviour.doing}."
             sentences.append(used if where else f"No situation that it met calls for {state.behaviour.name}.")
         opening = f"Every {self.seconds:g} s a robot looks up what it senses in a table, and takes a behaviour."
-        return f"{opening} {sentences[0]}", *sentences[1:]
+        turn = f"When it explores, a turn lasts at most {self.rwm / TICKS_PER_SECOND:g} s (rwm {self.rwm})."
+        return f"{opening} {sentences[0]} {turn}", *sentences[1:]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,9 +138,10 @@ class NetworkPolicy(Policy):
 
 
 class _File(Record):
-    format: Literal[1]
+    format: Literal[1, 2]
     kind: Literal["table", "network"]
     period: int = Field(ge=1, le=1000)
+    rwm: int | None = Field(default=None, ge=1, le=100)
     weights: tuple[tuple[Annotated[float, Field(ge=-1e6, le=1e6)], ...], ...] = Field(fail_fast=True)
 
 
@@ -135,4 +157,6 @@ def parse_policy(text: str) -> Policy:
     policy, rows, columns = KINDS[file.kind]
     if [len(row) for row in file.weights] != [columns] * rows:
         raise InputError(f"weights: a {file.kind} has {rows} rows of {columns} numbers. Restore the file.")
-    return policy(period=file.period, weights=file.weights)
+    if file.rwm and policy is not TablePolicy:
+        raise InputError("rwm: only a table has behaviours to set. Remove it.")
+    return policy(**file.model_dump(exclude={"format", "kind"}, exclude_none=True))

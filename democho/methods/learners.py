@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from democho.controller.percepts import HIDDEN, PERCEPTS, REPERTOIRE, SITUATIONS
+from democho.controller.percepts import HIDDEN, PERCEPTS, REPERTOIRE, SITUATIONS, USUAL_RWM
 from democho.controller.policy import NetworkPolicy, Policy, TablePolicy, as_rows
 from democho.methods.apprenticeship import Apprenticeship
 from democho.methods.evaluator import Evaluator, Measurements
@@ -25,6 +26,7 @@ COPIES = 4  # that learn side by side and are then averaged, however many thread
 ITERATIONS = 4  # like the learners' own constants below, set by trial on the shipped missions
 CHECKS = 5  # of the policy without exploration, in each iteration
 CHECKING = 0.15  # their share of the budget
+VARIANTS_AT = 2  # midway through an iteration's checks, so that even a single iteration learns on with the best variant
 LEADERS_IN_A_FIT = 4  # of the checked policies, as one alone may have a fault that the weights would then dwell on
 LEAST_ITERATION = 200  # episodes, of which the checks' share is then a few each
 
@@ -34,6 +36,8 @@ class Learner(Apprenticeship):
 
     The policy that is kept is the checked one that scores best by the final objective.
     """
+
+    best: Policy
 
     def __init__(self, evaluator: Evaluator, settings: Settings, objective: LearnedObjective | None) -> None:
         super().__init__(evaluator, settings, objective)
@@ -52,6 +56,10 @@ class Learner(Apprenticeship):
     def policy(self, learned: Array) -> Policy:
         raise NotImplementedError
 
+    def variants(self) -> list[Policy]:
+        """The best policy so far, with other values of the settings that its learning rule cannot change."""
+        return []
+
     def learner(self, batch: Batch, learned: Array, spent: float) -> Callable[[RewardTracker], Callable[[int], None]]:
         """Given a tracker, a function that runs the batch until a tick. `spent` is the share of the budget."""
         raise NotImplementedError
@@ -68,7 +76,9 @@ class Learner(Apprenticeship):
                 episodes = self.left // ((count - iteration) * CHECKS - check) - len(seeds)
                 for _ in self._practise(reward, episodes):
                     yield self.progress(f"Learning, iteration {iteration + 1} of {count}")
-                self._check(seeds)
+                self._check(self.policy(self._learned), seeds)
+                for variant in self.variants() if check == VARIANTS_AT else ():
+                    self._check(variant, seeds)
             self.refit(np.concatenate([measurements for _, measurements in self._checked[:LEADERS_IN_A_FIT]]))
             self._rank()
         yield self.progress("Done")
@@ -84,9 +94,8 @@ class Learner(Apprenticeship):
     def _seeds(self, count: int) -> list[int]:
         return search_seeds(self.random, count)
 
-    def _check(self, seeds: list[int]) -> None:
-        """Run the present policy without exploration."""
-        policy = self.policy(self._learned)
+    def _check(self, policy: Policy, seeds: list[int]) -> None:
+        """Run it without exploration."""
         self._checked.append((policy, self.evaluator.measure([Trial(policy, seed) for seed in seeds], *self.metrics)))
         self._rank()
 
@@ -112,7 +121,8 @@ class Learner(Apprenticeship):
 
         def learn(copy: Array) -> None:
             own = shares[copy[0]]
-            under, tick = self.learner(simulator.start_agents(own), copies[copy[0]], spent), 0
+            batch = simulator.start_agents(own, repertoire=self.best.repertoire)
+            under, tick = self.learner(batch, copies[copy[0]], spent), 0
             for end, tracker in reward.trackers(len(own)):
                 run_until = under(tracker)
                 while tick < end and not cancelled.is_set():
@@ -130,12 +140,20 @@ def _between(first: float, last: float, spent: float) -> float:
 class QLearning(Learner):
     ON_POLICY, PERIOD, DISCOUNT = False, 30, 0.8
     RATES, EPSILONS = (5e-3, 5e-4), (0.25, 0.02)  # at the start of the budget, and at its end
+    # A table picks among behaviours, but cannot set how far exploration turns at an obstacle, which decides where a
+    # swarm gets to. So the checks choose among a glancing turn, one of up to a second, and one that may end anywhere.
+    TURNS = (1, 10, 40)
 
     def initial(self) -> Array:
         return np.zeros((SITUATIONS, len(REPERTOIRE)), np.float32)
 
     def policy(self, learned: Array) -> Policy:
-        return TablePolicy(period=self.PERIOD, weights=as_rows(learned))
+        rwm = self.best.rwm if isinstance(self.best, TablePolicy) else USUAL_RWM
+        return TablePolicy(period=self.PERIOD, weights=as_rows(learned), rwm=rwm)
+
+    def variants(self) -> list[Policy]:
+        assert isinstance(self.best, TablePolicy)
+        return [replace(self.best, rwm=rwm) for rwm in self.TURNS if rwm != self.best.rwm]
 
     def power(self, spent: float) -> int:
         return 0

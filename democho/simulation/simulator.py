@@ -32,7 +32,6 @@ from democho_sim.robot import LIGHT_THRESHOLD
 
 ROBOT_TICKS_AT_A_TIME = 30_000  # between looks for Ctrl-C
 ROBOT_TICKS_IN_A_PORTION = 30_000_000  # for each thread: a moment's work
-COMMANDED = StateMachine(REPERTOIRE)  # it has no transitions, so a robot keeps a behaviour until it is given another
 THREADS_FOR_A_GPU = 4  # some set their batches up while it runs another
 
 
@@ -161,9 +160,16 @@ class Simulator:
         plan = self._plan(controllers, seeds, noise, region)
         return self._batch(plan._replace(needs=plan.needs | needs), np.arange(len(seeds)))
 
-    def start_agents(self, seeds: Sequence[int] | NDArray, *, region: Region | None = None) -> Batch:
+    def start_agents(
+        self,
+        seeds: Sequence[int] | NDArray,
+        *,
+        region: Region | None = None,
+        repertoire: tuple[State, ...] = REPERTOIRE,
+    ) -> Batch:
         """As `start`, with every sensor on, for robots that are commanded through `democho.simulation.agents`."""
-        return self.start([COMMANDED] * len(seeds), seeds, region=region, needs=at.NEEDS_SENSORS)
+        commanded = StateMachine(repertoire)  # with no transitions, a robot keeps a behaviour until it is given another
+        return self.start([commanded] * len(seeds), seeds, region=region, needs=at.NEEDS_SENSORS)
 
     def _tick_at(self, time: float) -> int:
         if not 0 <= time <= self.mission.seconds + 0.5 / TICKS_PER_SECOND:
@@ -180,7 +186,8 @@ class Simulator:
         identities = np.fromiter(map(id, controllers), np.uintp, len(controllers))
         _, firsts, which = np.unique(identities, return_index=True, return_inverse=True)
         distinct = [controllers[first] for first in firsts.tolist()]
-        machines = compile_machines([each if isinstance(each, StateMachine) else COMMANDED for each in distinct])
+        policy = self._policy(distinct)
+        machines = compile_machines([StateMachine(c.repertoire) if isinstance(c, Policy) else c for c in distinct])
         seeds = _seed_array(seeds)
         settings = compile_settings(self.mission.noise if noise is None else noise, seeds)
         world, needs = self.world, machines.needs[which] | needs_of(settings)
@@ -191,7 +198,7 @@ class Simulator:
             world = world._replace(screens=self._screens(np.ceil(reach * 10) / 10))
         if region is not None:
             world, needs = world._replace(region=self._region(region)), needs | at.NEEDS_REGION
-        if policy := self._policy(distinct):
+        if policy:
             needs |= at.NEEDS_SENSORS
         return Workload(world, machines, which, seeds, settings, needs, policy)
 

@@ -52,6 +52,11 @@ def test_it_puts_twice_as_many_robots_on_aacs_black_patch_as_a_random_walk(metho
     assert ttest_ind(learned, 2 * on_black(aac, RANDOM_WALK), equal_var=False, alternative="greater").pvalue < 1e-3
 
 
+def test_q_learning_brings_half_the_swarm_home():
+    homing = load_mission("homing")
+    assert on_black(homing, design(homing, method="q-learning", seed=1, budget=2000).controller).mean() >= 10
+
+
 def test_every_variant_learns_a_policy_of_its_own():
     found = [design(MISSION, method=method, seed=1, budget=2000) for method in LEARNERS]
     assert len({each.controller for each in found}) == len(LEARNERS) >= 5
@@ -63,9 +68,7 @@ def test_every_variant_learns_a_policy_of_its_own():
 
 def test_the_policy_that_is_kept_scores_best_by_the_final_objective(monkeypatch):
     checked, check = [], Learner._check
-    monkeypatch.setattr(
-        Learner, "_check", lambda m, seeds: checked.append((m.policy(m._learned), seeds)) or check(m, seeds)
-    )
+    monkeypatch.setattr(Learner, "_check", lambda method, *given: checked.append(given) or check(method, *given))
     designer = Designer.of(make_plan([MISSION], method="cacla", seed=2, budget=2000), threads=1)
     list(designer.search())
     ((result, _),), (gaps,) = designer.conclude(), designer.method.gaps

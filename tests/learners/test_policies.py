@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -51,12 +52,22 @@ def test_the_file_holds_the_very_policy(policy, tmp_path):
     assert json.loads(str(policy))["format"] == 1
 
 
+def test_a_tables_own_turn_reaches_the_simulator_the_file_and_the_lua(tmp_path):
+    policy = replace(table_policy(0), rwm=40)
+    learned, wanted = (simulate(MISSION, each, seed=1).positions for each in (policy, "--nstates 1 --s0 0 --rwm0 40"))
+    assert np.array_equal(learned, wanted)
+    (tmp_path / "policy.json").write_text(str(policy))
+    assert (load_controller(tmp_path), json.loads(str(policy))["format"]) == (policy, 2)
+    export(MISSION, policy, tmp_path)
+    assert "rwm = 40" in (tmp_path / "argos/controller.lua").read_text()
+
+
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
         (lambda text: text[:200], "not valid JSON"),
         (lambda text: "[]", "neither an fsm-config string nor a policy"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "Upgrade democho"),
+        (lambda text: text.replace('"format": 1', '"format": 3'), "Upgrade democho"),
         (lambda text: text.replace('"table"', '"network"'), "13 rows of 16"),
         (lambda text: text.replace('"period": 5', '"period": 0'), "period"),
         (lambda text: text.replace("1.0", "NaN", 1), "weights 1"),

@@ -69,7 +69,9 @@ def _sample(recordings: list[Recording]) -> Readings:
 
 
 def _starts(recordings: list[Recording]) -> Points:
-    return np.concatenate([r.readings["point"][np.unique(r.readings["robot"], return_index=True)[1]] for r in recordings])
+    return np.concatenate(
+        [r.readings["point"][np.unique(r.readings["robot"], return_index=True)[1]] for r in recordings]
+    )
 
 
 def _off(points: Points, mission: Mission) -> _Off:
