@@ -24,7 +24,7 @@ import numpy as np
 from democho.argos.experiment import Experiment
 from democho.argos.robots import robot_files
 from democho.argos.verification.installation import call, find_argos, read_positions, run_in_argos
-from democho.argos.verification.measures import Difference, compare
+from democho.assessment.measures import Difference, compare
 from democho.controller import Controller
 from democho.core.outputs import OutputFolder
 from democho.inputs import load_mission

@@ -15,7 +15,7 @@ from agreement import Case, run_automode
 
 from democho.argos.experiment import Experiment
 from democho.argos.verification.installation import find_argos, run_in_argos
-from democho.argos.verification.measures import compare
+from democho.assessment.measures import compare
 from democho.controller import Controller
 from democho.mission import PROFILES, Mission
 from democho.simulation import Simulator

@@ -8,6 +8,7 @@ from itertools import starmap, zip_longest
 import numpy as np
 
 from democho.assessment.fit import Fit, PassMarks
+from democho.assessment.on_board import dependences
 from democho.assessment.reasons import JudgedRun, reason_for
 from democho.assessment.records import Assessment, Match, Variation
 from democho.assessment.verdict import judge_runs, summarise, worst
@@ -17,7 +18,7 @@ from democho.core.geometry import Points
 from democho.hooks import NO_HOOKS, Hooks
 from democho.mission import Mission, Noise
 from democho.mission.checks import check_mission
-from democho.mission.noise import pseudo_reality
+from democho.mission.noise import other_profiles
 from democho.objective.mission_scores import Scorer
 from democho.objective.sketch import Sketch, Stage
 from democho.optimisers import FIRST_FRESH_SEED
@@ -101,9 +102,18 @@ class Judge:
         found = self.verdict(
             positions, lambda stage: self._earlier(controller, stage, min(len(episodes), LEAST_RUNS)), modules
         )
+        variations = tuple(self._variations(controller))
         return found.model_copy(
-            update={"objective": self.objective(episodes), "variations": tuple(self._variations(controller))}
+            update={
+                "objective": self.objective(episodes),
+                "variations": variations,
+                "dependences": self.dependences(controller),
+            }
         )
+
+    def dependences(self, controller: Controller) -> tuple[str, ...]:
+        """On what ARGoS gives and a real e-puck does not."""
+        return tuple(dependences(self.simulator, controller, max(self.runs * 3 // 8, LEAST_RUNS), self.sketch.times))
 
     def _earlier(self, controller: Controller, stage: Stage, runs: int) -> Points:
         """The first fresh runs again, at some moments up to the stage."""
@@ -141,10 +151,11 @@ class Judge:
         )
 
     def _variations(self, controller: Controller) -> list[Variation]:
-        mission, runs = self.mission, self.runs // 2
-        found = []
-        if (noise := pseudo_reality(mission.noise)) != mission.noise:
-            found.append(self._variation("pseudo-reality", self.fresh_runs(controller, runs, noise=noise)))
+        mission, runs = self.mission, max(self.runs // 4, LEAST_RUNS // 2)
+        found = [
+            self._variation(name, self.fresh_runs(controller, runs, noise=noise))
+            for name, noise in other_profiles(mission.noise).items()
+        ]
         for robots in sorted({mission.robots // 2, mission.robots * 3 // 2} - {0, mission.robots}):
             with suppress(InputError, ValueError):  # more robots than the start or the drawing holds
                 resized = mission.replace(robots=robots, fixed_starts=mission.fixed_starts[:robots])

@@ -50,3 +50,4 @@ class Assessment(Record):
     objective: float | None  # the mean of the mission's objective, if it has one
     learned_score: float | None = None  # the mean by a learned objective, if one was given: 0 is as drawn
     variations: tuple[Variation, ...] = ()
+    dependences: tuple[str, ...] = ()  # on what ARGoS gives and a real e-puck does not, in sentences

@@ -39,6 +39,9 @@ def print_variations(assessment: Assessment) -> None:
     if assessment.variations:
         typer.echo("Under other conditions:")
         print_paragraphs(*_variations(assessment))
+    if assessment.dependences:
+        typer.secho("On real robots:", fg="yellow", bold=True)
+        print_paragraphs(*assessment.dependences)
 
 
 def _variations(assessment: Assessment) -> Iterator[str]:

@@ -27,6 +27,7 @@ class Apprenticeship(Method):
             Gaps(self.objective, Landmarks(sketch), evaluator.simulator.device) for sketch in evaluator.sketches
         ]
         self.metrics = [Metric(lambda episodes, g=gaps: g(episodes.snapshots), gaps.times) for gaps in self.gaps]  # type: ignore[misc]
+        self.short_metrics = [*map(_until_first_moment, self.gaps)] if all(map(_tells_early, self.gaps)) else []
         self._apprentice = (
             None if settings.given_objective else Apprentice(self.objective, evaluator.sketches, self.gaps)
         )
@@ -38,10 +39,10 @@ class Apprenticeship(Method):
         pairs = zip(self.gaps, self._by_mission(measurements), strict=True)
         return np.mean([gaps.score(self.objective, rows) for gaps, rows in pairs], axis=0)
 
-    def fit_to_random_machines(self) -> None:
+    def fit_to_random_machines(self, episodes: int = SAMPLE) -> None:
         """They stay in every later fit, and keep in the objective what all good controllers have in common."""
         if self._apprentice:
-            seeds = search_seeds(self.random, min(SAMPLE, int(RANDOM_SHARE * self.left)))
+            seeds = search_seeds(self.random, min(episodes, int(RANDOM_SHARE * self.left)))
             trials = [Trial(self.space.sample(self.random), seed) for seed in seeds]
             measurements = self.evaluator.measure(trials, *self.metrics)
             self._by_chance = self._by_mission(measurements)
@@ -66,6 +67,15 @@ class Apprenticeship(Method):
 
     def _by_mission(self, measurements: Measurements) -> list[Table]:
         return np.split(measurements, np.cumsum([gaps.width for gaps in self.gaps])[:-1], axis=1)
+
+
+def _tells_early(gaps: Gaps) -> bool:
+    """The beginning of a sequence says nothing about its later stages."""
+    return len(gaps.stages) == 1 and gaps.times[0] <= gaps.landmarks.mission.seconds / 2
+
+
+def _until_first_moment(gaps: Gaps) -> Metric:
+    return Metric(lambda episodes: gaps.at_one_moment(episodes.positions), until=gaps.times[0])
 
 
 def _moved(new: Goal, old: Goal) -> float:

@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from democho.assessment import Judge
 from democho.hooks import NO_HOOKS, Hooks
 from democho.mission import Noise
+from democho.objective.sketch import Sketch
 from democho.optimisers import Optimiser, Trial
+from democho.optimisers.interface import ShortTrial
 from democho.simulation import Episodes
 from democho.simulation.watching import Region, Watch
 
@@ -39,8 +41,9 @@ class Metric:
     read: Callable[[Episodes], NDArray[np.floating]]
     times: Sequence[float] = ()
     region: Region | None = None
-    noise: Noise | None = None  # by default, the mission's
+    profiles: Sequence[Noise] = ()  # of which a trial's seed picks one; by default, the mission's own
     watch: Watch | None = None
+    until: float | None = None  # seconds after which the rest of an episode is of no interest
 
 
 class Evaluator:
@@ -69,6 +72,11 @@ class Evaluator:
         if self._chunk > LANES:
             self._chunk -= self._chunk % LANES
 
+    def of_sketch(self, sketch: Sketch) -> "Evaluator":
+        """For another mission within the same design, with its own count of episodes."""
+        judge = Judge(sketch.mission, threads=self.simulator.threads, device=self.simulator.device, sketch=sketch)
+        return Evaluator([judge], self._log, self._stop, self.hooks)
+
     def measure(self, trials: Sequence[Trial], *metrics: Metric) -> Measurements:
         """A row for each trial: what each mission's metric reads, side by side."""
         chunks = [trials[start : start + self._chunk] for start in range(0, len(trials), self._chunk)]
@@ -77,8 +85,15 @@ class Evaluator:
     def _take(self, trials: Sequence[Trial], metrics: Sequence[Metric]) -> Measurements:
         (controllers, seeds), rows = zip(*trials, strict=True), []
         for simulator, metric in zip(self._simulators, metrics, strict=True):
+            noise = [metric.profiles[seed % len(metric.profiles)] for seed in seeds] if metric.profiles else None
             episodes = simulator.run(
-                controllers, seeds, times=metric.times, region=metric.region, noise=metric.noise, watch=metric.watch
+                controllers,
+                seeds,
+                times=metric.times,
+                region=metric.region,
+                noise=noise,
+                watch=metric.watch,
+                until=metric.until,
             )
             rows.append(metric.read(episodes).astype(np.float32).reshape(len(trials), -1))
         return np.hstack(rows)
@@ -100,9 +115,15 @@ class Evaluator:
         optimiser: Optimiser,
         *metrics: Metric,
         score: Callable[[Measurements], NDArray[np.floating]] = lambda measurements: measurements[:, 0],
+        short: Sequence[Metric] = (),
     ) -> Iterator[tuple[Sequence[Trial], Measurements]]:
-        """Run an optimiser to its end. Yields each batch, and what was measured of it."""
+        """Run an optimiser to its end. Yields each batch of whole episodes, and what was measured of it.
+
+        `short` are the metrics of short trials.
+        """
         while trials := optimiser.ask():
-            measurements = self.measure(trials, *metrics)
+            is_short = isinstance(trials[0], ShortTrial)
+            measurements = self.measure(trials, *(short if is_short else metrics))
             optimiser.tell(score(measurements))
-            yield trials, measurements
+            if not is_short:
+                yield trials, measurements

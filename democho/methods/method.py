@@ -61,7 +61,7 @@ class Method:
             self.objective,
         )
 
-    def optimiser(self, budget: int, elites: Sequence[StateMachine] = ()) -> Optimiser:
+    def optimiser(self, budget: int, elites: Sequence[StateMachine] = (), short_trials: bool = False) -> Optimiser:
         """A fresh search, in which the user's own start is always an elite."""
         search = Search(
             self.space,
@@ -70,6 +70,7 @@ class Method:
             tuple(dict.fromkeys([*elites, *self.start])),
             self.settings.width,
             self.settings.depth,
+            short_trials,
         )
         if own := self.evaluator.hooks.optimizer:
             return Guarded(own, search)

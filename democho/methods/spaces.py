@@ -8,10 +8,14 @@ from democho.methods.records import Settings
 from democho.mission import Mission
 from democho.optimisers import Space
 from democho.optimisers.space import legal
+from democho_sim.robot import ON_BOARD_MESSAGES
 
 
 def space_for(missions: Sequence[Mission], settings: Settings) -> Space:
-    """With every module of the chosen set that is worth trying in any of them."""
+    """With every module of the chosen set that is worth trying in any of them.
+
+    The default method counts no more neighbours than a real e-puck hears. The baselines keep Chocolate's range.
+    """
     modules = MODULE_SETS[settings.modules]
     spaces = [Space.of(mission, modules) for mission in missions]
     useful = {module for space in spaces for module in (*space.behaviours, *space.conditions)}
@@ -20,6 +24,7 @@ def space_for(missions: Sequence[Mission], settings: Settings) -> Space:
         tuple(condition for condition in modules.conditions if condition in useful),
         most_states=_most_states(settings),
         seconds=max(space.seconds for space in spaces),
+        most_heard=ON_BOARD_MESSAGES if settings.method == "democho" else Space.most_heard,
     )
 
 

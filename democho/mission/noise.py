@@ -64,3 +64,8 @@ def on_board(own: Noise) -> Noise:
     """With what AutoMoDe does on a real e-puck: it hears few messages, and shuffles as all the others do."""
     cap = min(own.message_cap or ON_BOARD_MESSAGES, ON_BOARD_MESSAGES)
     return own.model_copy(update={"message_cap": cap, "shared_order": True})
+
+
+def other_profiles(own: Noise) -> dict[str, Noise]:
+    """By name, the stand-ins for real robots that differ from a mission's own profile."""
+    return {name: other for name, other in {"pseudo-reality": pseudo_reality(own)}.items() if other != own}

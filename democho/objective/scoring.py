@@ -50,6 +50,10 @@ class Gaps:
                 rows[:, self.columns[number]] = gaps.reshape(*swarms.shape[:2], -1).mean(1)
         return rows
 
+    def at_one_moment(self, swarms: Table) -> Table:
+        """Rows for swarms of shape (episodes, robots, 2) that are taken to stay where they are."""
+        return np.hstack([self.of(number, swarms) for number in self.goals])
+
     def of(self, goal: int, swarms: Table) -> Table:
         """One goal's columns, for swarms of shape (swarms, robots, 2) at one moment."""
         return gaps_of(self._device, self._arena, self.tables[goal], swarms)

@@ -24,6 +24,10 @@ class Trial(NamedTuple, Generic[C]):
     seed: int
 
 
+class ShortTrial(Trial[StateMachine]):
+    """Only the beginning of an episode. Its score compares with those of the same batch, and with no others."""
+
+
 def search_seeds(random: Random, count: int) -> list[int]:
     return [random.randrange(FIRST_FRESH_SEED) for _ in range(count)]
 
@@ -44,6 +48,7 @@ class Search:
     elites: tuple[StateMachine, ...] = ()  # good controllers to start from
     width: int = 256  # about how many trials to offer at a time
     depth: int = 1  # how many seeds of a controller cost about as much as one
+    short_trials: bool = False  # whether it may ask for a batch of them
 
 
 class Optimiser(Protocol):

@@ -7,8 +7,10 @@ from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
 from democho.controller import StateMachine
-from democho.optimisers.interface import Batches, Scores, Search, Stepped, Trial, on_shared_seeds
+from democho.optimisers.interface import Batches, Scores, Search, ShortTrial, Stepped, Trial, on_shared_seeds
 from democho.optimisers.mutation import cross, mutate
 from democho.optimisers.niches import Niche, niche_of, select_elites
 from democho.optimisers.tally import cautious_mean
@@ -20,6 +22,7 @@ CANDIDATES_PER_TRIAL_OF_WIDTH = 0.5
 CONFIDENCE = 0.5  # standard errors by which a candidate must trail its rival to be dropped
 CROSSOVER = 0.1  # the share of offspring that have two parents
 WANDER = 0.2  # the chance that a mutant which was seen before is mutated further, so that a search cannot stall
+LANES = 16  # trials that two cores run at once with AVX2; a batch short of a multiple of them takes as long
 FINAL_SHARE = 0.06  # of the budget, to tell the last elites apart
 
 
@@ -27,10 +30,12 @@ class Schedule(NamedTuple):
     steps: tuple[int, ...]  # new seeds at each step of a race, in multiples of the search's depth
     least_races: int  # first steps that the budget must cover, so that a small one has more races and smaller ones
     final: float  # the share of what is left that a step of the final takes
+    shortlisted: float = 1  # the share of new candidates that a short trial lets into the race
 
 
 # Where a batch takes as long for many seeds as for one, fewer batches matter more than fewer episodes.
 FEW_SEEDS, MANY_SEEDS = Schedule((1, 2, 4), 40, 0.5), Schedule((1, 4), 10, 1)
+SHORT_FIRST = Schedule((2, 4), 24, 0.5, shortlisted=1 / 3)
 
 
 @dataclass(slots=True)
@@ -60,7 +65,7 @@ class IteratedRace(Stepped):
         super().__init__(self._search())
         self._space, self._left = search.space, search.budget
         self._budget, self._depth = search.budget, search.depth
-        self._schedule = FEW_SEEDS if search.depth == 1 else MANY_SEEDS
+        self._schedule = MANY_SEEDS if search.depth > 1 else SHORT_FIRST if search.short_trials else FEW_SEEDS
         self._steps = [search.depth * seeds for seeds in self._schedule.steps]
         self._most_elites = min(MOST_ELITES, max(FEWEST_ELITES, search.budget // search.depth // 200))
         self._reserve = int(FINAL_SHARE * search.budget)
@@ -69,6 +74,8 @@ class IteratedRace(Stepped):
             round(search.width * CANDIDATES_PER_TRIAL_OF_WIDTH), search.budget // self._schedule.least_races
         )
         self._race_size = max(16, first_step // search.depth)
+        if self._schedule is SHORT_FIRST:
+            self._race_size = LANES * round(self._race_size / LANES)
         self._elites = [Candidate(controller) for controller in search.elites]
         self._seen = set(search.elites)
         self._first = search.elites[0] if search.elites else search.space.sample(Random(search.seed))
@@ -95,17 +102,31 @@ class IteratedRace(Stepped):
 
     def _race(self, alive: list[Candidate]) -> Batches:
         """Each step gives more seeds to those still in."""
+        if self._schedule is SHORT_FIRST:
+            alive = yield from self._shortlist(alive)
         for seeds in self._steps:
             # Elites run too, or the luck that made them elites would never wear off.
-            yield from self._run(alive + self._least_tested() if seeds == self._steps[-1] else alive, seeds)
+            yield from self._run(alive + self._least_tested(len(alive)) if seeds == self._steps[-1] else alive, seeds)
             if seeds != self._steps[-1]:
                 alive = self._survivors([candidate for candidate in alive if candidate.runs])
         self._choose_elites(alive)
 
-    def _least_tested(self) -> list[Candidate]:
-        """The elites with the fewest runs for their rank."""
+    def _shortlist(self, candidates: list[Candidate]) -> Generator[list[Trial[StateMachine]], Scores, list[Candidate]]:
+        """Those that lead after the beginning of one episode. About half of all mutants are hopeless by then."""
+        candidates = candidates[: self._left // 2]
+        self._left -= len(candidates)
+        trials = on_shared_seeds(self._random, [candidate.controller for candidate in candidates], 1)
+        scores = yield [ShortTrial(*trial) for trial in trials]
+        places = _in_full_batches(round(self._schedule.shortlisted * len(candidates)), self._steps[0])
+        return [candidates[k] for k in np.argsort(-scores, kind="stable")[:places]]
+
+    def _least_tested(self, beside: int) -> list[Candidate]:
+        """The elites with the fewest runs for their rank, to run beside so many candidates."""
         ranks = sorted(range(len(self._elites)), key=lambda k: self._elites[k].runs * (k + 2))
-        return [self._elites[k] for k in ranks[: max(1, round(self._race_size * RETEST))]]
+        count = max(1, round(self._race_size * RETEST))
+        if self._schedule is SHORT_FIRST:
+            count = _in_full_batches(beside + count, self._steps[-1]) - beside
+        return [self._elites[k] for k in ranks[: max(count, 1)]]
 
     def _survivors(self, alive: list[Candidate]) -> list[Candidate]:
         """Those that a one-sided test does not put below the elite that they would replace; a third at most."""
@@ -171,3 +192,8 @@ class IteratedRace(Stepped):
         fresh = dict.fromkeys(controllers)
         self._seen.update(fresh)
         return [Candidate(controller) for controller in fresh]
+
+
+def _in_full_batches(candidates: int, seeds: int) -> int:
+    """The nearest number of candidates whose trials leave no lane empty."""
+    return max(1, round(candidates * seeds / LANES)) * LANES // seeds

@@ -43,6 +43,7 @@ class Space:
     most_states: int = CHOCOLATE.most_states
     most_transitions: int = 4  # from one state
     seconds: float = limits.SECONDS  # no time in a machine is longer
+    most_heard: float = chocolate.COUNT.high  # the largest number of neighbours that a condition may name
 
     def __post_init__(self) -> None:
         if self.most_states < 2:  # there are so few machines of one state that a search would run out of new ones
@@ -75,10 +76,22 @@ class Space:
         """With the range that is worth trying."""
         if parameter in (extended.WAIT, extended.MOMENT):
             return replace(parameter, high=max(round(self.seconds, DECIMALS), 2 * parameter.low))
+        if parameter is chocolate.COUNT:
+            return replace(parameter, high=self.most_heard)
         return parameter
 
     def draw_values(self, random: Random, module: Module) -> tuple[float, ...]:
-        return tuple([_draw(random, self.narrowed(parameter)) for parameter in module.parameters])
+        return tuple([self._draw(random, parameter) for parameter in module.parameters])
+
+    def _draw(self, random: Random, parameter: Parameter) -> float:
+        """Log-uniform, as rates and thresholds matter by their order of magnitude."""
+        # The top of a range is often best, so draws overshoot and are clipped. Not so for a count or a distance.
+        reach = 1 if parameter in (chocolate.COUNT, extended.DISTANCE) else 1.25
+        parameter = self.narrowed(parameter)
+        if parameter.linear:
+            return legal(parameter, random.uniform(parameter.low, parameter.high))
+        low = SMALLEST.get(parameter, parameter.low)
+        return legal(parameter, low * (parameter.high / low) ** (reach * random.random()))
 
     def allows(self, controller: StateMachine) -> bool:
         """Whether its size and its values are within the limits. It may use modules that are not worth trying."""
@@ -128,16 +141,6 @@ class Space:
     def transition_to(self, random: Random, target: int) -> Transition:
         condition = random.choice(self.conditions)
         return Transition(target, condition, self.draw_values(random, condition))
-
-
-def _draw(random: Random, parameter: Parameter) -> float:
-    """Log-uniform, as rates and thresholds matter by their order of magnitude."""
-    if parameter.linear:
-        return legal(parameter, random.uniform(parameter.low, parameter.high))
-    low = SMALLEST.get(parameter, parameter.low)
-    # The top of a range is often best, so draws overshoot and are clipped. Not so for a count or a distance.
-    reach = 1 if parameter in (chocolate.COUNT, extended.DISTANCE) else 1.25
-    return legal(parameter, low * (parameter.high / low) ** (reach * random.random()))
 
 
 def nudge(random: Random, parameter: Parameter, value: float) -> float:

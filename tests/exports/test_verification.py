@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 from democho.argos.verification.api import StageComparison, Verification
 from democho.argos.verification.installation import Installation, call, read_positions
-from democho.argos.verification.measures import compare
 from democho.argos.verification.summary import summarise
+from democho.assessment.measures import compare
 from democho.cli import app
 from democho.core.errors import InputError
 from democho.mission import Mission

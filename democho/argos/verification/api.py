@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from democho.argos.experiment import Experiment
 from democho.argos.lua import reported_ticks
 from democho.argos.verification.installation import Installation, run_in_argos
-from democho.argos.verification.measures import Difference, compare
+from democho.assessment import Judge
+from democho.assessment.measures import Difference, compare
 from democho.controller import Controller
 from democho.core.errors import InputError
 from democho.mission import Mission
@@ -37,6 +38,7 @@ class Verification:
     installation: Installation
     seed: int
     stages: list[StageComparison]
+    dependences: tuple[str, ...] = ()  # on what both simulators give, and a real e-puck does not
 
     @property
     def disagreements(self) -> list[Difference]:
@@ -67,4 +69,4 @@ def verify(
     stages = [
         StageComparison(time, a, f, compare(mission, a, f)) for time, a, f in zip(times, argos, fast, strict=True)
     ]
-    return Verification(mission, installation, seed, stages)
+    return Verification(mission, installation, seed, stages, Judge(mission, threads=threads).dependences(controller))

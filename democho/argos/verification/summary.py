@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from democho.argos.experiment import TARGETS
 from democho.argos.verification.api import StageComparison, Verification
-from democho.argos.verification.measures import Difference
 from democho.assessment import Judge
+from democho.assessment.measures import Difference
 from democho.figures import palette
 from democho.figures.swarms import draw_swarms
 
@@ -21,10 +21,10 @@ def summarise(verification: Verification, threads: int | None = None) -> str:
         f"ARGoS {installation.version}, with {TARGETS[installation.target]}: {len(last.argos)} runs, "
         f"beside {len(last.fast)} in the fast simulator (seed {verification.seed})."
     ]
-    judge = Judge(verification.mission, threads=threads) if verification.mission.demonstrations else None
+    judge = Judge(verification.mission, threads=threads)
     for stage in verification.stages:
-        lines += ["", *_table(stage, verification.disagreements), *(_matches(stage, judge) if judge else ())]
-    return "\n".join([*lines, "", _verdict(verification)])
+        lines += ["", *_table(stage, verification.disagreements), *_matches(stage, judge)]
+    return "\n".join([*lines, "", _verdict(verification), *verification.dependences])
 
 
 def picture_png(verification: Verification) -> bytes:

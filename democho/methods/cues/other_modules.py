@@ -5,7 +5,9 @@ from democho.assessment.verdict import worst
 from democho.controller import CHOCOLATE
 from democho.methods.cues.layouts import Drawing, Layout
 from democho.methods.cues.search import CueSearch
+from democho.methods.miniature import Miniature, miniature_of
 from democho.methods.records import Settings
+from democho.methods.spaces import space_for
 
 EPISODES, OF_THE_BUDGET = 1200, 0.125  # the most that the trial takes
 FRESH_RUNS = 32
@@ -17,11 +19,13 @@ def with_extended_trial(judge: Judge, assessment: Assessment, settings: Settings
         return assessment
     extended = settings.model_copy(update={"modules": "extended", "states": None})
     budget = min(EPISODES, int(OF_THE_BUDGET * settings.budget))
-    search = CueSearch(Drawing(judge.sketch, judge.sketch.stages), extended, budget, judge.simulator.threads)
+    trial = miniature_of(judge.sketch) or Miniature(judge.sketch, 1)
+    search = CueSearch(Drawing(trial.sketch, trial.sketch.stages), extended, budget, judge.simulator.threads)
     found = search.run([Layout(None)])
     if not found or found.machine.module_set is CHOCOLATE:
         return assessment
-    match = worst(judge.matches(judge.fresh_runs(found.machine, min(FRESH_RUNS, judge.runs))))
+    machine = trial.enlarged(found.machine, space_for([judge.mission], extended))
+    match = worst(judge.matches(judge.fresh_runs(machine, min(FRESH_RUNS, judge.runs))))
     if match.verdict != "matched":
         return assessment
     evidence = (

@@ -52,7 +52,7 @@ class FrontSearch(Method):
 
     def _distances(self, trials: Sequence[Trial], noise: Noise) -> Measurements:
         return self.evaluator.measure(
-            trials, Metric(self._criteria.distances, self.evaluator.sketch.times, noise=noise)
+            trials, Metric(self._criteria.distances, self.evaluator.sketch.times, profiles=[noise])
         )
 
     def front(self, judge: Judge) -> Front | None:

@@ -1,4 +1,4 @@
-"""Whether two sets of runs could have come from the same simulator."""
+"""Whether two sets of runs could have come from the same swarm."""
 
 from dataclasses import dataclass
 
