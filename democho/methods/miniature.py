@@ -45,7 +45,7 @@ def miniature_of(sketch: Sketch) -> Miniature | None:
     pace = min(max(factor, SHORTEST / mission.seconds), 1)  # so that robots cross the arena as often
     fields = scaled_arena(mission, factor) | {"robots": ROBOTS, "seconds": round(pace * mission.seconds, 1)}
     if mission.fixed_starts:
-        starts = shapely.multipoints([start[:2] for start in mission.fixed_starts]).convex_hull.buffer(0.1, 2)
+        starts = shapely.multipoints([start[:2] for start in mission.fixed_starts]).convex_hull.buffer(0.1, quad_segs=2)
         fields["start_regions"] = [
             {"shape": "polygon", "corners": (factor * np.array(starts.exterior.coords)).tolist()}
         ]

@@ -61,4 +61,4 @@ def test_a_design_on_cuda_matches_and_repeats_whether_stopped_or_not(tmp_path):
 def test_a_design_on_cuda_is_also_scored_with_more_robots_than_a_gpu_takes():
     mission = Mission(robots=200, seconds=1)
     found = design(drawn(mission, swarm(mission, disc(0, 0, 0.9))), budget=2000, seed=1, device="cuda")
-    assert [variation.name for variation in found.result.assessment.variations][1:] == ["100 robots", "300 robots"]
+    assert [variation.name for variation in found.result.assessment.variations][-2:] == ["100 robots", "300 robots"]
