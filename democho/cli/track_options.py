@@ -7,21 +7,11 @@ from typer import Option
 if TYPE_CHECKING:
     from democho.inputs.tracks import Frame
 
-PANEL = "The tracker's times and frame (applied in this order)"
-
-FrameRate = Annotated[
-    float | None, Option(metavar="HZ", help="Frames a second, for tracks that have no times.", rich_help_panel=PANEL)
-]
-Mirror = Annotated[
-    bool, Option("--mirror", help="Negate y, as for a camera whose y points down.", rich_help_panel=PANEL)
-]
-Scale = Annotated[float, Option(metavar="FACTOR", help="Metres to each of the tracker's units.", rich_help_panel=PANEL)]
-Turn = Annotated[
-    float, Option(metavar="DEGREES", help="Turn the tracks counter-clockwise about the origin.", rich_help_panel=PANEL)
-]
-Shift = Annotated[
-    tuple[float, float], Option(metavar="X Y", help="Metres to add to x and to y.", rich_help_panel=PANEL)
-]
+FrameRate = Annotated[float | None, Option(metavar="HZ", help="Frames a second, for tracks that have no times.")]
+Mirror = Annotated[bool, Option("--mirror", help="Negate the tracks' y, as for a camera whose y points down.")]
+Scale = Annotated[float, Option(metavar="FACTOR", help="Then scale them: metres to each of the tracker's units.")]
+Turn = Annotated[float, Option(metavar="DEGREES", help="Then turn them counter-clockwise about the origin.")]
+Shift = Annotated[tuple[float, float], Option(metavar="X Y", help="Then add these metres to x and to y.")]
 
 
 def frame_of(mirror: bool, scale: float, turn: float, shift: tuple[float, float]) -> "Frame":

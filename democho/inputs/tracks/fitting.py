@@ -64,9 +64,14 @@ def _nearest_unit(frame: Frame) -> float:
     return min(UNITS, key=lambda unit: abs(math.log(unit / frame.scale)))
 
 
-def _spread_out(points: Points) -> Points:
+def without_outliers(points: Points) -> Points:
+    """Some trackers write 9999 for a robot that they lost."""
     offsets = np.hypot(*(points - np.median(points, axis=0)).T)
-    points = points[offsets <= 3 * np.quantile(offsets, 0.9)]  # some trackers write 9999 for a robot that they lost
+    return points[offsets <= 10 * np.quantile(offsets, 0.8)]
+
+
+def _spread_out(points: Points) -> Points:
+    points = without_outliers(points)
     cells = (points - points.min(axis=0)) * CELLS // (np.ptp(points, axis=0).max() or 1)
     points = points[np.unique(cells[:, 0] * (CELLS + 1) + cells[:, 1], return_index=True)[1]]
     return np.random.default_rng(0).permutation(points)[:MOST_POINTS]

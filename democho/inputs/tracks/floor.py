@@ -60,6 +60,8 @@ def stray(points: Points, mission: Mission) -> tuple[NDArray[np.intp], Points]:
     points = points.clip(-2 * limits.METRES, 2 * limits.METRES)
     off = np.fromiter(marks.faults(points), np.intp)
     placed = np.full((len(off), 2), np.nan)
+    if not off.size:
+        return off, placed
     near = shapely.intersects_xy(free.buffer(MISREAD), *points[off].T)
     ways = shapely.shortest_line(free, shapely.points(points[off[near]]))
     nearest = shapely.get_coordinates(ways)[::2].round(4)
@@ -86,5 +88,5 @@ def _which(recording: Recording, indices: NDArray[np.intp]) -> str:
     count = "1 reading" if len(indices) == 1 else f"{len(indices):,} readings"
     robots = [recording.robots[number] for number in np.unique(readings["robot"]) if number != UNNAMED]
     whose = f" of robot{'s' * (len(robots) > 1)} {listed(robots)}" if robots else ""
-    lines = "" if recording.path.is_dir() else f" (line {listed(np.unique(readings['line']))})"
+    lines = f" (line {listed(np.unique(readings['line']))})" if recording.has_lines else ""
     return f"{count}{whose}{lines} {'was' if len(indices) == 1 else 'were'}"

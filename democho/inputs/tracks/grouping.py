@@ -90,4 +90,4 @@ def as_one(parts: list[Recording], robots: int) -> Recording:
     if len(parts) == 1:
         return Recording(first.path, first.label, readings, names, first.is_dated, notes)
     notes.append(f"{len(parts)} files with one robot each were read as one run.")
-    return Recording(first.path.parent, first.label, readings, names, first.is_dated, notes)
+    return Recording(first.path.parent, first.label, readings, names, first.is_dated, notes, has_lines=False)

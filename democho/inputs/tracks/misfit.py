@@ -1,11 +1,14 @@
 """Tracks that do not fit the arena. The frames that would fit are offered, and never applied."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
+import platformdirs
 
 from democho.core.errors import InputError
+from democho.core.files import write_file
 from democho.core.geometry import Points
 from democho.inputs.tracks.floor import stray
 from democho.inputs.tracks.frame import Frame
@@ -21,14 +24,6 @@ SUSPICIOUS = 0.002  # of the readings: off the floor so often, and for several r
 LEAST_TO_FIT = 300  # readings; fewer do not show an outline
 MOST_OFFERED = 6
 UNITS = {"centimetres": 0.01, "millimetres": 0.001}
-
-
-class MisfitError(InputError):
-    """`points` are in the tracker's own frame. `frames` are the one that was given, and then those offered."""
-
-    def __init__(self, message: str, points: Points, frames: list[Frame]) -> None:
-        super().__init__(message)
-        self.points, self.frames = points, frames
 
 
 class _Off(NamedTuple):
@@ -50,12 +45,12 @@ def check_fit(recordings: list[Recording], mission: Mission, frame: Frame) -> No
     doubted = [recording for path in doubts for recording in by_path[path]]
     worst = max(doubts, key=lambda path: doubts[path][::-1])
     off, points = doubts[worst], frame.undo(_sample(doubted)["point"])
-    frames, advice = _advice(points, frame.undo(_starts(doubted)), mission, off.at_all)
+    frames, advice = _advice(points, frame.undo(_ends(doubted, 0)), mission, off.at_all)
     finding = f"{100 * off.at_all:.3g}% of the readings are outside the arena or inside a wall, so the tracker's frame"
     offers = [offer.options or "(no options)" for offer in frames]
     if off.too_far > MOST_MISREAD or (frames and off.well > MOST_WELL_OFF):
         message = "\n    ".join([f"{worst}: {finding} is not the mission's. {advice}", *offers])
-        raise MisfitError(message, points, [frame, *frames])
+        raise InputError(message + _picture(points, frame.undo(_ends(doubted[:1], -1)), [frame, *frames], mission))
     for recording in doubted if frames else ():
         recording.notes.append(f"{finding} may not be the mission's. {advice} {'; or '.join(offers)}")
 
@@ -68,10 +63,25 @@ def _sample(recordings: list[Recording]) -> Readings:
     return np.concatenate([part.readings[random.random(len(part.readings)) < share] for part in recordings])
 
 
-def _starts(recordings: list[Recording]) -> Points:
-    return np.concatenate(
-        [r.readings["point"][np.unique(r.readings["robot"], return_index=True)[1]] for r in recordings]
-    )
+def _ends(recordings: list[Recording], end: Literal[0, -1]) -> Points:
+    """Each robot's first or last position."""
+    ordered = [recording.readings[:: end or 1] for recording in recordings]
+    return np.concatenate([each["point"][np.unique(each["robot"], return_index=True)[1]] for each in ordered])
+
+
+def _picture(points: Points, ends: Points, frames: list[Frame], mission: Mission) -> str:
+    """Draws the tracks in each frame, and says where. In the user's cache, the file replaces none of theirs."""
+    from democho.figures.frames import frames_picture
+    from democho.inputs.tracks.fitting import without_outliers
+
+    titles = [f"As given {frames[0].options}", *(frame.options or "No options" for frame in frames[1:])]
+    points = without_outliers(points)
+    panels = [(title, f.place(points), f.place(ends)) for title, f in zip(titles, frames, strict=True)]
+    path = platformdirs.user_cache_path("democho") / "frames.png"
+    with suppress(OSError):  # the options stand without it
+        write_file(path, frames_picture(mission, panels))
+        return f"\nA picture of the tracks over the arena is in {path}"
+    return ""
 
 
 def _off(points: Points, mission: Mission) -> _Off:

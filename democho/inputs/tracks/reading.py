@@ -37,10 +37,7 @@ def read_tracked_runs(
     `frame_rate`, in frames a second, gives times to tables that have none. `frame` turns the tables' coordinates into
     the mission's. `rotation` is how far pictures are turned, in degrees counter-clockwise.
     """
-    if frame_rate is not None and not 0 < frame_rate < math.inf:
-        raise InputError("The frame rate is in frames a second, so it must be more than 0.")
-    if not isinstance(frame, Frame | None):
-        raise InputError("Give the frame as democho.Frame(mirror=..., scale=..., turn=..., shift=(x, y)).")
+    check_frame_rate(frame_rate)
     named = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
     paths = [path for name in named for path in _files(Path(name), DEEPEST)]
     drawn = [path for path in paths if path.suffix.lower() in (*images.SUFFIXES, *MISSION_SUFFIXES)]
@@ -52,6 +49,11 @@ def read_tracked_runs(
     recordings = [as_one(parts, mission.robots) for parts in by_run(recordings, mission.robots)]
     runs = tracked_runs(recordings, mission, frame_rate, frame or Frame())
     return runs + [run for path in drawn for run in _of_marks(path, mission, rotation)]
+
+
+def check_frame_rate(frame_rate: float | None) -> None:
+    if frame_rate is not None and not 0 < frame_rate < math.inf:
+        raise InputError("The frame rate is in frames a second, so it must be more than 0.")
 
 
 def _files(path: Path, depth: int) -> list[Path]:
@@ -87,6 +89,7 @@ def _place_in_mission(recording: Recording, mission: Mission, frame_rate: float 
     _check_not_empty(recording)
     if frame != Frame():
         readings["point"], readings["heading"] = frame.place(readings["point"]), frame.face(readings["heading"])
+        recording.notes.append(f"The positions were put in the mission's frame with {frame.options}.")
     drop_fixed_tags(recording, mission)
 
 

@@ -41,6 +41,7 @@ class Recording:
     is_dated: bool = False
     notes: list[str] = field(default_factory=list)
     is_cut: bool = False
+    has_lines: bool = True  # those of one file, which a note can name
 
 
 def read_recordings(path: Path, robots: int) -> list[Recording]:

@@ -40,9 +40,36 @@ def sampled(name: str, recording: Recording, mission: Mission) -> TrackedRun:
             values[np.searchsorted(times, own["time"]), index] = poses
         else:
             values[:, index] = _between(times, own["time"], poses, step)
+    robots = [recording.robots[number] for number in numbers]
+    if len(robots) > mission.robots and len(times) > 1:
+        values, robots = _rejoined(values, robots, mission.robots, recording.notes)
     headings = None if np.isnan(values[..., 2]).all() else (values[..., 2] + np.pi) % (2 * np.pi) - np.pi
-    robots = tuple(recording.robots[number] for number in numbers)
-    return TrackedRun(name, robots, times, values[..., :2].copy(), headings, tuple(recording.notes), recording.is_cut)
+    return TrackedRun(
+        name, tuple(robots), times, values[..., :2].copy(), headings, tuple(recording.notes), recording.is_cut
+    )
+
+
+def _rejoined(
+    values: NDArray[np.float64], names: list[str], robots: int, notes: list[str]
+) -> tuple[NDArray[np.float64], list[str]]:
+    """A tracker may give a new id to a robot that it finds again. Its track goes on from the nearest that has ended."""
+    seen = ~np.isnan(values[..., 0])
+    firsts, lasts = seen.argmax(axis=0), len(seen) - 1 - seen[::-1].argmax(axis=0)
+    kept: list[int] = []
+    joins = []
+    for new in np.argsort(firsts, kind="stable").tolist():
+        ended = [old for old in kept if lasts[old] < firsts[new]]
+        if len(kept) < robots or not ended:
+            kept.append(new)
+            continue
+        old = ended[np.hypot(*(values[lasts[ended], ended, :2] - values[firsts[new], new, :2]).T).argmin()]
+        values[firsts[new] :, old], lasts[old] = values[firsts[new] :, new], lasts[new]
+        joins.append(f"{names[new]} as {names[old]}")
+    if joins:
+        notes.append(f"There are more ids than robots, so new ids were taken as robots found again: {listed(joins)}.")
+    if len(kept) > robots:
+        notes.append(f"For a time {len(kept)} tags were tracked, and the mission has {robots} robots.")
+    return values[:, sorted(kept)], [names[number] for number in sorted(kept)]
 
 
 def _between(

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from numpy.typing import NDArray
 
 from democho.assessment import Assessment, Judge
+from democho.assessment.tracked import TrackedAssessment
 from democho.controller import Controller
 from democho.controller.describe import describe
 from democho.figures import palette
@@ -24,10 +25,11 @@ from democho.mission.replay import Replay
 from democho.objective.wording import word_objective
 from democho.runs.report.charts import line_chart, weight_charts
 from democho.runs.report.scene import Runs, scene
+from democho.runs.report.tracked import Replays, tracked_figures
 from democho.runs.result import Result
 
 STATIC = Path(__file__).with_name("static")
-SCRIPTS = ("dom", "geometry", "arena", "replay", "player", "figures")  # each after those that it imports
+SCRIPTS = ("dom", "geometry", "arena", "replay", "player", "figures", "pairs")  # each after those that it imports
 
 
 def render_report(
@@ -42,17 +44,20 @@ def render_report(
 
 
 def render_assessment(
-    judge: Judge,
-    assessment: Assessment,
-    runs: Sequence[Runs],
-    controller: Controller | None = None,
-    replay: Replay | None = None,
+    judge: Judge, assessment: Assessment, runs: Sequence[Runs], controller: Controller, replay: Replay
 ) -> str:
-    """The report without a search: for a controller from anywhere, or for tracked robots. `runs` go by stage."""
-    description = describe(controller, judge.mission) if controller else ()
-    return _page(
-        "assessment.html", _assessed(judge, assessment, runs, controller, replay) | {"description": description}
-    )
+    """The report without a search, for a controller from anywhere. `runs` go by stage."""
+    shown = _assessed(judge, assessment, runs, controller, replay)
+    return _page("assessment.html", shown | {"description": describe(controller, judge.mission)})
+
+
+def render_tracked(
+    judge: Judge, assessment: TrackedAssessment, runs: Sequence[Runs], controller: Controller | None, replays: Replays
+) -> str:
+    """The report for tracked robots. `controller` is theirs, if it was simulated."""
+    shown = _assessed(judge, assessment, runs, controller, None) | tracked_figures(assessment, judge.mission, replays)
+    shown["scene"]["pairs"] = shown["pairs"]
+    return _page("tracked.html", shown | {"description": describe(controller, judge.mission) if controller else ()})
 
 
 def figures(
