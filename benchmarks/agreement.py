@@ -64,7 +64,8 @@ def seeds(engine: str) -> range:
 
 def run_automode(case: Case, library: Path, threads: int, runs: int = RUNS) -> np.ndarray:
     """The robots' own XML, with nothing changed but the loop functions."""
-    files = Experiment(case.mission, case.controller).files() | robot_files(case.mission, case.controller)
+    experiment = Experiment(case.mission, case.controller)
+    files = experiment.files() | robot_files(experiment)
     loop_functions = f'<loop_functions library={quoteattr(str(library.resolve()))} label="final_positions"/>'
     files["robots/automode.xml"] = str(files["robots/automode.xml"]).replace("<arena ", f"{loop_functions}<arena ")
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(threads) as pool:

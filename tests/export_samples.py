@@ -13,6 +13,7 @@ from democho.mission import Mission
 
 needs_argos = pytest.mark.skipif(not shutil.which("argos3"), reason="argos3 is not on PATH")
 needs_automode = pytest.mark.skipif(not shutil.which("automode_main"), reason="automode_main is not on PATH")
+needs_poppler = pytest.mark.skipif(not shutil.which("pdftoppm"), reason="poppler's tools are not on PATH")
 
 STOP = Controller.parse("--nstates 1 --s0 1")
 STOP_ON_BLACK = Controller.parse("--nstates 2 --s0 0 --rwm0 8 --n0 1 --n0x0 0 --c0x0 0 --p0x0 1 --s1 1")

@@ -12,6 +12,7 @@ from democho.cli.assess import assess
 from democho.cli.check import check
 from democho.cli.compare import compare
 from democho.cli.convert import convert
+from democho.cli.deploy import deploy
 from democho.cli.design import design
 from democho.cli.export import export
 from democho.cli.figures import figures
@@ -39,6 +40,7 @@ for command in (
     simulate,
     export,
     verify,
+    deploy,
     compare,
     figures,
     repeat,

@@ -13,6 +13,13 @@ Target = Annotated[
         metavar="epuck-plugin|stock", help="The e-puck of the argos3-epuck plugin, or the one that comes with ARGoS."
     ),
 ]
+Floor = Annotated[
+    list[str] | None,
+    Option(
+        metavar="PAPER",
+        help="Add the floor at full size, for plotter, a4, letter, or a roll's width such as 914mm. May be repeated.",
+    ),
+]
 
 
 def export(
@@ -21,10 +28,11 @@ def export(
     controller: ControllerArgument = None,
     target: Target = "epuck-plugin",
     profile: Profile = None,
+    floor: Floor = None,
 ) -> None:
     """Write an ARGoS experiment, and the files for physical e-pucks."""
     from democho import argos
     from democho.inputs import load_pair
 
-    for path in argos.export(*load_pair(mission, controller, profile), out, target=target):
+    for path in argos.export(*load_pair(mission, controller, profile), out, target=target, floor=floor or ()):
         print(path)

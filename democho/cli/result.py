@@ -36,7 +36,7 @@ def print_result(run: Run) -> None:
         )
     typer.echo(f"Report: {run.folder / REPORT}")
     controller = run.designed_controller(result)
-    robots = (run.folder / "robots").is_dir()
+    robots = (run.folder / "robots").is_dir()  # version 0.1.0 wrote none for a learned policy
     exports = ", argos/ for ARGoS, and robots/ for a lab" if robots else " and argos/ for ARGoS"
     typer.echo(f"Beside it are {controller.file_name}{exports}.")
     print_paragraphs(controller.runs_on)

@@ -103,7 +103,7 @@ CHOCOLATE = ModuleSet(
     conditions_lua=("lua/chocolate-conditions.lua",),
     most_states=4,
     runs_on=(
-        "It uses only Chocolate's modules, so stock AutoMoDe runs it, on physical e-pucks and in ARGoS. "
-        "ARGoS also runs the exported Lua."
+        "It uses only Chocolate's modules, so stock AutoMoDe runs it. "
+        "The exported Lua runs in ARGoS, and on e-pucks with democho-host. Neither has been tried on hardware."
     ),
 )

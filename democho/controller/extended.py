@@ -121,7 +121,7 @@ EXTENDED = ModuleSet(
     conditions_lua=(*CHOCOLATE.conditions_lua, "lua/extended-conditions.lua"),
     most_states=8,  # enough to search, follow, listen and settle, with some to spare
     runs_on=(
-        "It uses democho's extended modules, so it runs in democho's simulator and, as the exported Lua, in ARGoS. "
-        "AutoMoDe cannot run it: physical e-pucks need software to which these modules have been added."
+        "It uses democho's extended modules, so AutoMoDe cannot run it. "
+        "The exported Lua runs in ARGoS, and on e-pucks with democho-host, which has not been tried on hardware."
     ),
 )

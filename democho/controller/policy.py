@@ -56,8 +56,8 @@ class Policy(ABC):
     @property
     def runs_on(self) -> str:
         return (
-            "It is a learned policy, so it runs in democho's simulator and, as the exported Lua, in ARGoS. "
-            "AutoMoDe, which physical e-pucks use, cannot run it."
+            "It is a learned policy, so AutoMoDe cannot run it. "
+            "The exported Lua runs in ARGoS, and on e-pucks with democho-host, which has not been tried on hardware."
         )
 
     @property

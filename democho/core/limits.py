@@ -31,3 +31,5 @@ LEAST_BUDGET, MOST_BUDGET = 2000, 2_000_000  # episodes in a design
 WATCHED_POSITIONS = 10_000_000  # of one run, that an objective of the user's own is given
 MISSIONS = 32  # that share one design
 TIMES = 32  # demonstrated in the mission of a design; each has tables of a few megabytes
+DEPLOYED_ROBOTS = 200  # physical ones in a run; each takes a process and three pipes
+FLOOR_SHEETS = 2000  # of a floor printed at full size

@@ -4,6 +4,7 @@ from typing import Any
 
 from starlette.responses import Response
 
+from democho.argos.printing.floor import full_size_floor
 from democho.controller import StateMachine
 from democho.core.errors import InputError
 from democho.inputs import controller_file
@@ -21,6 +22,7 @@ from democho.studio.planning import AnsweredDrawing, worded
 from democho.studio.playback import one_run, playback
 from democho.studio.workspace import Missing
 
+FLOORS = {f"floor-{paper}.pdf": paper for paper in ("plotter", "a4", "letter")}
 DOWNLOADS = (REPORT, MISSION, CONTROLLER, OBJECTIVE)
 
 
@@ -159,6 +161,8 @@ def as_drawing(studio: Studio, id: str) -> DrawingFile:
 def file(studio: Studio, id: str, name: str) -> Response:
     if name == "export.zip":
         return download(f"{id}-{name}", studio.history.export_archive(id))
+    if name in FLOORS:
+        return download(f"{id}-{name}", full_size_floor(studio.history.open(id).mission, FLOORS[name]))
     if name not in DOWNLOADS:
         raise Missing(f"{name} is not offered.")
     if name == CONTROLLER:

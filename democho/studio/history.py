@@ -97,7 +97,7 @@ class History:
     def export_archive(self, id: str) -> bytes:
         folder = self.open(id).folder
         files = [self.file(id, MISSION), self.file(id, controller_file(folder))]
-        files += [*self.file(id, "argos").glob("*"), *folder.glob("robots/*")]
+        files += [*self.file(id, "argos").glob("*"), *filter(Path.is_file, folder.glob("robots/**/*"))]
         stream = io.BytesIO()
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for path in sorted(files):

@@ -1,1 +1,1 @@
-"""What ARGoS needs: the Lua runtime and the templates."""
+"""What ARGoS and physical e-pucks need: the Lua runtime, the templates and the on-robot host."""

@@ -67,7 +67,14 @@ def test_a_faulty_text_is_refused_with_its_cause(text, message):
 def test_an_export_has_the_arena_plan_and_nothing_for_automode(tmp_path):
     export(small(), FIND_A_SEAT, tmp_path)
     robots = tmp_path / "robots"
-    assert {path.name for path in robots.glob("[!.]*")} == {"README.md", "arena-plan.pdf", "controller.fsm"}
+    assert {path.name for path in robots.glob("[!.]*")} == {
+        "README.md",
+        "arena-plan.pdf",
+        "controller.fsm",
+        "controller.lua",
+        "host",
+        "host.xml",
+    }
     assert "AutoMoDe cannot run it" in (robots / "README.md").read_text()
     export(small(), RANDOM_WALK, tmp_path)
     with pytest.raises(InputError, match="another controller's files"):

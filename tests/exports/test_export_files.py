@@ -2,21 +2,22 @@
 
 import io
 import re
-import shutil
 import subprocess
+import sys
+from importlib import resources
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 import shapely
-from export_samples import AWKWARD, HOSTILE_NAME, PHOTOTAXIS, STOP, STOP_ON_BLACK, disc, square
+from export_samples import AWKWARD, HOSTILE_NAME, PHOTOTAXIS, STOP, STOP_ON_BLACK, disc, needs_poppler, square
 from PIL import Image
 from scipy.spatial.distance import pdist
 from typer.testing import CliRunner
 
 import democho
 from democho.argos.experiment import Experiment
-from democho.argos.plan import arena_plan, drawing_scale
+from democho.argos.printing.plan import arena_plan, drawing_scale
 from democho.argos.robots import robot_files
 from democho.argos.starts import plan_starts
 from democho.cli import app
@@ -28,8 +29,6 @@ from democho.mission.colours import colour_at
 from democho.mission.floor import compile_floor
 from democho.mission.space import free_space, start_space
 
-needs_poppler = pytest.mark.skipif(not shutil.which("pdftoppm"), reason="poppler's tools are not on PATH")
-
 
 def numbers(element, attribute):
     return np.array(element.get(attribute).split(","), float)
@@ -40,8 +39,11 @@ def test_export_writes_both_folders(tmp_path):
     assert {path.relative_to(tmp_path).as_posix() for path in paths} == {
         *(f"argos/{name}" for name in ("experiment.argos", "viewer.argos", "controller.lua", "floor.png")),
         *(f"robots/{name}" for name in ("controller.fsm", "automode.xml", "README.md", "arena-plan.pdf")),
+        *(f"robots/{name}" for name in ("controller.lua", "host.xml")),
+        *(f"robots/host/{path.name}" for path in (resources.files("democho_argos") / "host").iterdir()),
     }
     assert democho.load_controller(tmp_path / "robots/controller.fsm") == STOP_ON_BLACK
+    assert (tmp_path / "robots/controller.lua").read_text() == (tmp_path / "argos/controller.lua").read_text()
     camera = ElementTree.parse(tmp_path / "argos/viewer.argos").find("visualization/qt-opengl/camera")
     assert [child.get("idx") for child in camera] == ["0"]  # beta48 refuses a child without one
     assert ElementTree.parse(tmp_path / "argos/experiment.argos").find("visualization") is None
@@ -85,7 +87,8 @@ def test_bad_arguments_are_refused_and_nothing_is_written(tmp_path, monkeypatch,
 
 
 def test_a_missions_name_stays_text_in_the_xml():
-    files = Experiment(Mission(name=HOSTILE_NAME), STOP).files() | robot_files(Mission(name=HOSTILE_NAME), STOP)
+    experiment = Experiment(Mission(name=HOSTILE_NAME), STOP)
+    files = experiment.files() | robot_files(experiment)
     for name in ("argos/experiment.argos", "argos/viewer.argos", "robots/automode.xml"):
         written = ElementTree.fromstring(files[name]).find(".//params").get("mission")
         assert written == re.sub("[\n\r\0]", " ", HOSTILE_NAME)
@@ -103,13 +106,15 @@ def test_traits_are_in_the_experiment_alone_and_are_read_back(tmp_path):
 
 def test_the_robots_xml_has_what_the_program_on_the_robot_reads():
     mission = Mission(seconds=12.5, noise=PROFILES["pseudo-reality"])
-    root = ElementTree.fromstring(robot_files(mission, STOP_ON_BLACK)["robots/automode.xml"])
+    root = ElementTree.fromstring(robot_files(Experiment(mission, STOP_ON_BLACK, "stock"))["robots/automode.xml"])
     assert root.find("framework/experiment").attrib == {"length": "13", "ticks_per_second": "10", "random_seed": "0"}
     controller = root.find("controllers/automode_controller[@id='automode']")
     assert controller.find("params").get("fsm-config") == str(STOP_ON_BLACK)
     assert [device.tag for device in controller.find("actuators")] == ["epuck_wheels", "epuck_range_and_bearing"]
     sensors = {device.tag.removeprefix("epuck_"): device.get("calibrated") for device in controller.find("sensors")}
-    assert sensors == dict.fromkeys(["proximity", "light", "ground", "range_and_bearing"], "true")
+    assert sensors == dict.fromkeys(["proximity", "light", "ground", "range_and_bearing"], "true") | {
+        "omnidirectional_camera": None
+    }
     assert controller.find("sensors/epuck_light").get("noise_level") == "0.9"
 
 
@@ -161,7 +166,10 @@ def test_fixed_starts_keep_their_places_and_draw_a_heading_where_argos_can():
 def test_the_plan_is_to_scale_and_lists_every_part():
     walls = [{"centre": (0.02 * i + 0.1, 1.9), "size": (0.01, 0.05)} for i in range(40)]
     mission = Mission(
-        name=HOSTILE_NAME, arena={"corners": square(0, 0, 2)}, walls=walls, patches=[disc(1, 1, 0.4, colour="black")]
+        name=HOSTILE_NAME[:-2],
+        arena={"corners": square(0, 0, 2)},
+        walls=walls,
+        patches=[disc(1, 1, 0.4, colour="black")],
     )
     pdf = arena_plan(mission)
     text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True).stdout.decode()
@@ -171,6 +179,13 @@ def test_the_plan_is_to_scale_and_lists_every_part():
         Image.open(io.BytesIO(subprocess.run(command, input=pdf, capture_output=True, check=True).stdout))
     )
     assert (page[560:630] < 60).sum(1).max() / 5 == pytest.approx(800 / drawing_scale(mission), abs=1)
+
+
+def test_an_export_does_without_matplotlib(tmp_path):
+    code = (
+        "import sys, democho; democho.export('aac', '--nstates 1 --s0 1', '.'); sys.exit('matplotlib' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
 
 
 def test_a_run_folder_takes_no_other_controller(tmp_path):

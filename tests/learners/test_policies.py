@@ -81,8 +81,8 @@ def test_a_damaged_file_is_refused(edit, message, tmp_path):
 
 def test_an_export_has_nothing_for_automode(tmp_path):
     written = export(MISSION, POLICIES["table"], tmp_path / "new")
-    assert {path.parent.name for path in written} == {"argos"}
-    assert not (tmp_path / "new" / "robots").exists()
+    assert tmp_path / "new/robots/controller.lua" in written
+    assert not {path.name for path in written} & {"automode.xml", "controller.fsm"}
     export(MISSION, STOP, tmp_path / "old")
     with pytest.raises(InputError, match="another controller's files"):
         export(MISSION, POLICIES["table"], tmp_path / "old")

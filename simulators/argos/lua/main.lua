@@ -3,6 +3,7 @@
 local tick = 0
 
 local function report(label)
+  if not robot.positioning then return end -- a physical robot does not know where it is
   local position = robot.positioning.position
   print(("%s %s %.6f %.6f"):format(label, robot.id, position.x, position.y))
 end

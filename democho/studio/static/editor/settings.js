@@ -26,8 +26,8 @@ const OUTLINES = {
 };
 
 const SOFTWARE = {
-  extended: "Robots get extra skills, such as following an edge. These run in democho and ARGoS, but not in AutoMoDe.",
-  chocolate: "Robots keep to the skills of AutoMoDe, the software on real e-pucks. Shapes may come out rougher.",
+  extended: "Robots get extra skills, such as following an edge. Real e-pucks need democho-host for these.",
+  chocolate: "Robots keep to the skills of AutoMoDe, which some labs already use. Shapes may come out rougher.",
 };
 
 export const setRobots = (store, robots) =>
@@ -73,7 +73,7 @@ function softwareChoice(session) {
   const modules = () => session.store.answers.modules ?? about.modules;
   const set = (stock) => answer(session, { modules: stock ? "chocolate" : "extended" });
   return [
-    checkbox("It must run on real e-pucks as they are", () => modules() === "chocolate", set),
+    checkbox("It must run on real e-pucks with AutoMoDe", () => modules() === "chocolate", set),
     synced(html("p", { class: "muted" }), (note) => (note.textContent = SOFTWARE[modules()])),
   ];
 }

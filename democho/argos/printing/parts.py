@@ -11,9 +11,9 @@ import shapely
 from democho.mission import Circle, Mission, Rectangle, Shape
 from democho.mission.shapes import Point
 from democho.mission.view import light_spots
-from democho_sim.robot import LIGHT_THRESHOLD
+from democho_sim.robot import BLACK_BELOW, LIGHT_THRESHOLD, WHITE_ABOVE
 
-ROW_CHARACTERS = 112  # as many as fit across the plan's page
+ROW_CHARACTERS = 120  # as many as fit across the plan's page
 UNBROKEN = "\N{NO-BREAK SPACE}"
 
 
@@ -30,7 +30,7 @@ class PlanEntry:
 def list_parts(mission: Mission, clearance: float) -> list[PlanEntry]:
     """A label stands `clearance` metres from a point that it must not hide."""
     placed = [*_floor(mission, clearance), *_walls(mission, clearance), *_lights(mission, clearance)]
-    return [*placed, *_starts(mission, clearance), *_boundary(mission, clearance)]
+    return [*placed, *_starts(mission, clearance), *_boundary(mission, clearance), *_materials(mission)]
 
 
 def _floor(mission: Mission, clearance: float) -> Iterator[PlanEntry]:
@@ -83,6 +83,15 @@ def _boundary(mission: Mission, clearance: float) -> Iterator[PlanEntry]:
     yield PlanEntry(
         "Sides", f"All {lengths[0]} long." if len(set(lengths)) == 1 else f"From C1 on: {', '.join(lengths)}."
     )
+
+
+def _materials(mission: Mission) -> Iterator[PlanEntry]:
+    """What the e-puck's infrared sensors need."""
+    yield PlanEntry("Walls", "Pale and matt. The robots' sensors read infrared, and hardly see a black wall.")
+    levels = f"black must read under {BLACK_BELOW:g}, white over {WHITE_ABOVE:g}, and grey well between the two"
+    yield PlanEntry("Shades", f"Matt. On a calibrated robot's scale of 0 to 1, {levels}.")
+    if mission.lights_on:
+        yield PlanEntry("Lamps", "Incandescent or halogen, not LED. Calibrate the robots with these lamps off.")
 
 
 def _part(label: str, text: str, place: Point) -> PlanEntry:

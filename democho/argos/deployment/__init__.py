@@ -1,0 +1,1 @@
+"""Copy a controller to physical robots over SSH, and start and stop them together."""
