@@ -9,12 +9,11 @@ import tempfile
 import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, chdir, contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import Any
 
 from agreement import cases
-from checkouts import importing_from
 from timing import cluttered, cost, enlarged, heading, row
 
 import democho
@@ -82,21 +81,6 @@ def commands(options: Namespace) -> None:
         many += f" --device {options.device}"
         for line in [*SMALL_ONLY, *verify, many]:
             row(line.replace("small", "M"), run_command(line), "")
-
-
-def designs(options: Namespace) -> None:
-    """Whole default designs, already compiled: a row for each seed, and with --old one for that version too."""
-    missions = [str(Path(name).resolve()) if Path(name).suffix else name for name in options.missions]
-    heading(f"design --device {options.device}: s / CPU s / MB", *(Path(name).stem for name in missions))
-    with ExitStack() as stack:
-        versions = {"this": {}} | ({"old": stack.enter_context(importing_from(options.old))} if options.old else {})
-        stack.enter_context(chdir(stack.enter_context(tempfile.TemporaryDirectory())))
-        for variables in versions.values():
-            run_command(f"design {missions[0]} --budget {BUDGET} --device {options.device}", **variables)
-        for seed in range(1, options.seeds + 1):
-            for name, variables in versions.items():
-                lines = (f"design {mission} --seed {seed} --device {options.device}" for mission in missions)
-                row(f"{name}, seed {seed}", *(run_command(line, **variables) for line in lines))
 
 
 def milliseconds(work: Callable[[], object]) -> str:

@@ -18,7 +18,6 @@ from democho.core.geometry import Points
 from democho.hooks import NO_HOOKS, Hooks
 from democho.mission import Mission, Noise
 from democho.mission.checks import check_mission
-from democho.mission.noise import other_profiles
 from democho.objective.mission_scores import Scorer
 from democho.objective.sketch import Sketch, Stage
 from democho.optimisers import FIRST_FRESH_SEED
@@ -154,7 +153,8 @@ class Judge:
         mission, runs = self.mission, max(self.runs // 4, LEAST_RUNS // 2)
         found = [
             self._variation(name, self.fresh_runs(controller, runs, noise=noise))
-            for name, noise in other_profiles(mission.noise).items()
+            for name, stand_in in STAND_INS.items()
+            if (noise := stand_in(mission.noise)) != mission.noise
         ]
         for robots in sorted({mission.robots // 2, mission.robots * 3 // 2} - {0, mission.robots}):
             with suppress(InputError, ValueError):  # more robots than the start or the drawing holds

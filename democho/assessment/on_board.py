@@ -1,6 +1,7 @@
 """Whether a controller depends on two things that ARGoS gives and a real e-puck does not."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,8 @@ from democho.mission import Noise
 from democho.mission.noise import on_board
 from democho.optimisers import FIRST_FRESH_SEED
 from democho.simulation import Simulator
+from democho.simulation.machines import compile_machines
+from democho_sim.layout import NEEDS_MESSAGES
 
 # Kolmogorov and Smirnov's statistic, times √(runs / 2), that chance exceeds in one test of 10,000.
 SIGNIFICANT = 2.2
@@ -29,23 +32,36 @@ DEPENDENCES = {
 def dependences(simulator: Simulator, controller: Controller, runs: int, times: Sequence[float] = ()) -> list[str]:
     """A sentence for each, if the swarm stands measurably elsewhere with it, at one of the times or at the end."""
     mission, own, seeds = simulator.mission, simulator.mission.noise, range(FIRST_FRESH_SEED, FIRST_FRESH_SEED + runs)
-    real = {name: value for name, value in on_board(own) if value != getattr(own, name)}
-    if not (isinstance(controller, StateMachine) and controller.fsm_config):  # only AutoMoDe shares the order
-        real.pop("shared_order", None)
+    real = {name: getattr(on_board(own), name) for name in _could_matter(controller)}
+    if not (real := {name: value for name, value in real.items() if value != getattr(own, name)}):
+        return []
 
     def figures(noise: Noise) -> NDArray:
         """A row for each run, in units of the least difference that matters."""
         snapshots = simulator.run([controller] * runs, seeds, noise=noise, times=times or [mission.seconds]).snapshots
         return np.transpose([m.values / m.negligible for at in snapshots.swapaxes(0, 1) for m in measure(mission, at)])
 
-    usual = figures(own) if real else None
+    usual = figures(own)
 
     def matter(*names: str) -> bool:
-        return usual is not None and _differ(usual, figures(own.model_copy(update={n: real[n] for n in names})))
+        return _differ(usual, figures(own.model_copy(update={n: real[n] for n in names})))
 
     if not matter(*real):
         return []
     return [DEPENDENCES[name] for name in [name for name in real if matter(name)] or real]
+
+
+def _could_matter(controller: Controller) -> list[str]:
+    """The cap if it listens, and the order if AutoMoDe runs it and two of its transitions can fire at once."""
+    if not isinstance(controller, StateMachine):
+        return ["message_cap"]
+    rivals = (
+        one.target != other.target and set(first.floors) & set(second.floors)
+        for state in controller.states
+        for (one, first), (other, second) in combinations(state.chances, 2)
+    )
+    listens = compile_machines([controller]).needs[0] & NEEDS_MESSAGES
+    return ["message_cap"] * bool(listens) + ["shared_order"] * bool(controller.fsm_config and any(rivals))
 
 
 def _differ(first: NDArray, second: NDArray) -> bool:

@@ -66,6 +66,7 @@ def on_board(own: Noise) -> Noise:
     return own.model_copy(update={"message_cap": cap, "shared_order": True})
 
 
-def other_profiles(own: Noise) -> dict[str, Noise]:
-    """By name, the stand-ins for real robots that differ from a mission's own profile."""
-    return {name: other for name, other in {"pseudo-reality": pseudo_reality(own)}.items() if other != own}
+def noisier(own: Noise) -> Noise:
+    """For a design to try its finalists in. Pseudo-reality judges designs, so none may have seen it."""
+    rough = {"wheels": 0.1, "proximity": 0.1, "light": 0.5, "message_loss": (1 + 2 * own.message_loss) / 3}
+    return own.model_copy(update={name: max(value, getattr(own, name)) for name, value in rough.items()})
