@@ -1,7 +1,6 @@
 """Which files make one run."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -9,53 +8,45 @@ import numpy as np
 from democho.core.errors import InputError
 from democho.inputs.tracks.readings import UNNAMED, Recording
 from democho.inputs.tracks.run import NEAR, listed
+from democho_sim import ROBOT_RADIUS
 
-SMALL_STEP = 0.05  # of a track's extent. One robot's rows lie this close together, and a swarm's do not.
 SPARE_TAGS = 8  # beside the robots, such as those at an arena's corners
 
 
-def by_run(recordings: list[Recording], robots: int) -> Iterator[list[Recording]]:
-    """The recordings of each run. Those of single robots belong together if they share a folder and a `run`."""
-    runs: dict[object, list[Recording]] = {}
+def by_run(recordings: list[Recording], robots: int, scale: float) -> list[Recording]:
+    """One for each run. Those of single robots belong together if they share a folder and a `run`."""
+    swarms, alone = {}, defaultdict(list)
     for number, recording in enumerate(recordings):
-        is_alone = robots > 1 and _is_of_one_robot(recording, robots)
-        runs.setdefault((recording.path.absolute().parent, recording.label) if is_alone else number, []).append(
-            recording
-        )
-    for parts in runs.values():
-        if len(parts) > 1:
-            _check_one_run(parts, robots)
-        yield parts
+        if _is_of_one_robot(recording, robots, scale):
+            alone[(recording.path.absolute().parent, recording.label) if robots > 1 else number].append(number)
+        else:
+            swarms[number] = recording
+    swarms |= {numbers[0]: _as_one([recordings[k] for k in numbers], robots) for numbers in alone.values()}
+    return [swarms[number] for number in sorted(swarms)]
 
 
-def _is_of_one_robot(recording: Recording, robots: int) -> bool:
+def _is_of_one_robot(recording: Recording, robots: int, scale: float) -> bool:
     readings = recording.readings
     if (readings["robot"] != readings["robot"][0]).any():
         return False
-    if readings["robot"][0] != UNNAMED or len(readings) == 1:
+    if readings["robot"][0] != UNNAMED:
         return True
-    stamps = readings["frame" if np.isnan(readings["time"]).all() else "time"]
-    if not np.isnan(stamps).all():
-        is_one_moment = len(readings) <= robots and np.ptp(stamps) <= NEAR
-        return 2 * len(np.unique(stamps)) > len(stamps) and not is_one_moment and not _jumps(recording, robots)
-    return len(readings) > robots and not _jumps(recording, 0)
-
-
-def _jumps(recording: Recording, least: int) -> bool:
-    """Do the rows go from one robot to another? A robot that stands still jumps too, within its jitter."""
-    points = recording.readings["point"]
-    points = points[~np.isnan(points[:, 0])]
-    if len(points) <= max(least, 2) or np.ptp(points, axis=0).max() < SMALL_STEP:
-        return False
-    step = np.median(np.hypot(*np.diff(points, axis=0).T))
-    is_dense = not np.median(np.diff(recording.readings["time"])) > NEAR / 2
-    return bool(is_dense and step > 2 * SMALL_STEP * np.ptp(points, axis=0).max())
+    times, frames = readings["time"], readings["frame"]
+    if not np.isnan(times).all():
+        # A tracker may stamp each robot of one frame with a time of its own.
+        moments = 1 + np.sum(np.diff(np.sort(times)) > NEAR)
+        return 2 * len(np.unique(times)) > len(times) and not moments < len(times) <= moments * robots
+    if not np.isnan(frames).all():
+        return 2 * len(np.unique(frames)) > len(frames)
+    # From row to row one robot goes a short way, where two would have to overlap.
+    steps = scale * np.hypot(*np.diff(readings["point"], axis=0).T)
+    return len(readings) == 1 or (len(readings) > 2 * robots and np.mean(steps >= 2 * ROBOT_RADIUS) < 0.1)
 
 
 def _check_one_run(parts: list[Recording], robots: int) -> None:
     folder = parts[0].path.parent
     remedy = "Put the files of each run in a folder of their own."
-    if len(parts) > robots + SPARE_TAGS or len(parts) >= 2 * robots:
+    if len(parts) > robots + min(SPARE_TAGS, robots - 1):
         raise InputError(f"{folder}: {len(parts)} files have one robot each, and the mission has {robots}. {remedy}")
     ids = Counter(_own_id(part) for part in parts)
     if len(ids) > 1 and (twice := [name for name, count in ids.items() if name and count > 1]):
@@ -74,11 +65,12 @@ def _own_id(part: Recording) -> str:
     return "" if number == UNNAMED else part.robots[number]
 
 
-def as_one(parts: list[Recording], robots: int) -> Recording:
+def _as_one(parts: list[Recording], robots: int) -> Recording:
     """Robots are named by their ids if those differ, and otherwise by their files."""
     first = parts[0]
-    if len(parts) == 1 and (first.robots or len(first.readings) <= robots or not _is_of_one_robot(first, robots)):
+    if len(parts) == 1 and (first.robots or len(first.readings) == 1):
         return first
+    _check_one_run(parts, robots)
     names = [_own_id(part) for part in parts]
     if "" in names or len(set(names)) < len(names):
         names = [Path(part.path.name.removesuffix(".gz")).stem for part in parts]

@@ -15,6 +15,7 @@ from democho.inputs.tracks.frame import Frame
 from democho.inputs.tracks.readings import Readings, Recording
 from democho.mission import Mission
 from democho.mission.checks import Marks
+from democho_sim import ROBOT_RADIUS
 
 MOST_LOOKED_AT = 30_000  # readings of one file, taken evenly
 MOST_MISREAD = 0.2  # of the readings; if more are far off, the unit or the origin is wrong
@@ -118,7 +119,8 @@ def _advice(points: Points, starts: Points, mission: Mission, share_off: float) 
     untold = "The robots were not tracked all round the arena, so its outline does not show the frame."
     is_large = np.median(np.abs(points).max(axis=1)) > 2 * np.abs(mission.arena.corners).max()
     for unit, scale in UNITS.items() if is_large else ():
-        if frames := _best([Frame(scale=scale)], points, mission, share_off):
+        is_apart = scale * np.ptp(points, axis=0).max() > 2 * ROBOT_RADIUS or len(points) == 1
+        if is_apart and (frames := _best([Frame(scale=scale)], points, mission, share_off)):
             return frames, f"{untold} If the numbers are {unit} from the mission's origin, with y up, add:"
     return [], f"{untold} {by_hand}"
 

@@ -13,7 +13,7 @@ from democho.inputs.demonstrations import MISSION_SUFFIXES, demonstrations_at, f
 from democho.inputs.tracks.clock import Clock, time_by_frames
 from democho.inputs.tracks.floor import drop_fixed_tags, put_on_the_floor
 from democho.inputs.tracks.frame import Frame
-from democho.inputs.tracks.grouping import as_one, by_run
+from democho.inputs.tracks.grouping import by_run
 from democho.inputs.tracks.misfit import check_fit
 from democho.inputs.tracks.readings import Recording, read_recordings, too_many_readings
 from democho.inputs.tracks.run import TrackedRun
@@ -46,8 +46,8 @@ def read_tracked_runs(
         recordings += read_recordings(path, mission.robots)
         if sum(len(recording.readings) for recording in recordings) > limits.TRACK_READINGS:
             raise InputError(f"{path}: {too_many_readings()}")
-    recordings = [as_one(parts, mission.robots) for parts in by_run(recordings, mission.robots)]
-    runs = tracked_runs(recordings, mission, frame_rate, frame or Frame())
+    frame = frame or Frame()
+    runs = tracked_runs(by_run(recordings, mission.robots, frame.scale), mission, frame_rate, frame)
     return runs + [run for path in drawn for run in _of_marks(path, mission, rotation)]
 
 
