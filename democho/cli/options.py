@@ -26,5 +26,5 @@ Seed = Annotated[int | None, Option(min=0, help="Makes the result repeatable.")]
 Threads = Annotated[int | None, Option(min=1, help="CPU threads. By default, one per core.")]
 Device = Annotated[str, Option(metavar="cpu|cuda", help="Where to simulate.")]
 Profile = Annotated[
-    str | None, Option(metavar="NAME|FILE", help="Noise: standard, pseudo-reality, or a profile file of your own.")
+    str | None, Option(metavar="NAME|FILE", help="standard, pseudo-reality, measured, or a profile file of your own.")
 ]

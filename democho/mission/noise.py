@@ -48,6 +48,15 @@ class Noise(Record):
 PROFILES = {
     "standard": Noise(),
     "pseudo-reality": Noise(wheels=0.15, light=0.9, message_loss=0.9),
+    # Fitted to one tracked run of 15 e-pucks, published in eelias13/automode-docker. See docs/calibration.md.
+    "measured": Noise(
+        proximity=0.03,
+        message_loss=0.935,
+        stall_rate=0.13,
+        pause_rate=0.5,
+        message_cap=ON_BOARD_MESSAGES,
+        shared_order=True,
+    ),
 }
 
 
@@ -58,6 +67,11 @@ def profile_name(noise: Noise) -> str | None:
 def pseudo_reality(own: Noise) -> Noise:
     """The published stand-in for real robots, with a mission's own message range and traits."""
     return PROFILES["pseudo-reality"].model_copy(update={"message_range": own.message_range, **own.traits})
+
+
+def measured(own: Noise) -> Noise:
+    """As physical e-pucks were tracked, with a mission's own message range and top speed."""
+    return PROFILES["measured"].model_copy(update={"message_range": own.message_range, "top_speed": own.top_speed})
 
 
 def on_board(own: Noise) -> Noise:
