@@ -32,7 +32,11 @@ def export(
 ) -> None:
     """Write an ARGoS experiment, and the files for physical e-pucks."""
     from democho import argos
+    from democho.assessment import Judge
+    from democho.cli.verdict import print_dependences
     from democho.inputs import load_pair
 
-    for path in argos.export(*load_pair(mission, controller, profile), out, target=target, floor=floor or ()):
+    loaded, given = load_pair(mission, controller, profile)
+    for path in argos.export(loaded, given, out, target=target, floor=floor or ()):
         print(path)
+    print_dependences(Judge(loaded).dependences(given), err=True)

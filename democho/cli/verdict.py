@@ -39,9 +39,13 @@ def print_variations(assessment: Assessment) -> None:
     if assessment.variations:
         typer.echo("Under other conditions:")
         print_paragraphs(*_variations(assessment))
-    if assessment.dependences:
-        typer.secho("On real robots:", fg="yellow", bold=True)
-        print_paragraphs(*assessment.dependences)
+    print_dependences(assessment.dependences)
+
+
+def print_dependences(dependences: tuple[str, ...], err: bool = False) -> None:
+    if dependences:
+        typer.secho("On real robots:", fg="yellow", bold=True, err=err)
+        print_paragraphs(*dependences, err=err)
 
 
 def _variations(assessment: Assessment) -> Iterator[str]:
