@@ -17,7 +17,8 @@ DELIMITERS = ("\t", ";", "|", " ", ",")
 NUMBER = re.compile(r"[-+−–]?(\d+([.,'’ \u00a0\u202f]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 SPACED_CELL = re.compile(r'"[^"]*"|[^\s"]+(?: ?[(\[][^\s)\]]*[)\]])?')  # "x (cm)" is one cell
 SAMPLE_LINES = 50
-SAMPLE_WIDTH = 400  # characters of each; CleverCSV takes seconds over lines of thousands
+# CleverCSV takes a second over long lines, and a run may have a file for each robot.
+SAMPLE_WIDTH, SAMPLE_CHARACTERS = 300, 3000
 WORKBOOKS = (".xlsx", ".xlsm")
 # What CleverCSV would take for structure: spaces that line up columns, decimal commas, and spaces in notes.
 NOT_DELIMITERS = (
@@ -79,7 +80,8 @@ def _delimiter(lines: list[str]) -> str:
 
     marks = [_cut(line) for line in lines if re.search(r"\d", line) and not REMARK.match(line)]
     # A title may hold a date, but seldom a fraction.
-    sample = "".join(([line for line in marks if re.search(r"\d[.,]\d", line)] or marks)[:SAMPLE_LINES])
+    marks = ([line for line in marks if re.search(r"\d[.,]\d", line)] or marks)[:SAMPLE_LINES]
+    sample = "".join(marks[: max(3, SAMPLE_CHARACTERS // max(map(len, marks), default=1))])
     for pattern, replacement in NOT_DELIMITERS:
         sample = re.sub(pattern, replacement, sample, flags=re.MULTILINE)
     dialect = Detector().detect(sample, DELIMITERS)

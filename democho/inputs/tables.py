@@ -145,6 +145,8 @@ def _number_cell(row: Row, columns: Columns, role: str) -> str:
 
 
 def _to_float(cell: str, thousands: str) -> float:
+    if (cell.count(",") > 1 and "." not in cell) or (cell.count(".") > 1 and "," not in cell):  # no decimals
+        return float(re.sub("[.,]", "", cell))
     digits = cell.replace(thousands, "").replace(",", ".")
     return float(digits.replace(".", "", max(digits.count(".") - 1, 0)))
 

@@ -92,6 +92,7 @@ def test_ros_odometry_in_a_folder_for_each_run(tmp_path):
         ("header.stamp.secs,header.stamp.nsecs,child_frame_id,pose.pose.position.x,pose.pose.position.y", "{s},{ns}"),
         ("%time,field.header.stamp,field.child_frame_id,field.pose.position.x,field.pose.position.y", "{whole},0"),
         ("timestamp,id,x,y", "{whole}"),
+        ("timestamp,id,x,y", '"{whole:,}"'),
         ("time (ns),id,x,y", "{whole}"),
     ],
 )
@@ -130,6 +131,20 @@ def test_fixed_corner_tags_get_a_note(tmp_path, corner):
     run = read_one(write_long(tmp_path / "tags.csv", TIMES, np.hstack([POSITIONS, tags]), [0, 1, 2, 90, 91, 92, 93]))
     assert_circles(run)
     assert run.notes == ("Left out as fixed tags, such as those at an arena's corners: 90, 91, 92, 93.",)
+
+
+def test_a_jump_to_exactly_zero_is_a_robot_that_was_not_seen(tmp_path):
+    positions = POSITIONS.copy()
+    positions[-3:, 2] = positions[:, 0] = 0
+    run = read_one(write_long(tmp_path / "zeros.csv", TIMES, positions))
+    assert np.argwhere(~run.seen).tolist() == [[48, 2], [49, 2], [50, 2]]
+    assert "(0, 0)" in run.notes[0]
+
+
+def test_each_run_in_a_table_of_pairs_counts_its_own_frames(tmp_path):
+    rows = [(run, *POSITIONS[f].ravel()) for run, frames in ((1, 4), (2, 51)) for f in range(frames)]
+    path = write(tmp_path / "runs.csv", "run,x1,y1,x2,y2,x3,y3", [*rows, ["# stopped by hand"]])
+    assert_circles(read_tracked_runs(path, MISSION, frame_rate=5)[1])
 
 
 def test_a_robot_that_never_moves_is_no_fixed_tag(tmp_path):

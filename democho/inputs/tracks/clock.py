@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from democho.core.errors import InputError
-from democho.inputs.tracks.readings import UNNAMED, Readings, Recording
+from democho.inputs.tracks.readings import UNNAMED, Readings, Recording, by_robot
 from democho.inputs.tracks.run import NEAR, judged_times
 from democho.mission import Mission
 from democho_sim import ROBOT_RADIUS
@@ -22,14 +22,13 @@ def time_by_frames(recording: Recording, frame_rate: float) -> None:
         return
     frames = readings["frame"]
     if np.isnan(frames).all():
-        _, counts = np.unique(readings["robot"], return_counts=True)
-        if not recording.robots or counts.max() == 1:
+        own = list(by_robot(readings).values())
+        if not recording.robots or max(map(len, own)) == 1:
             return
-        if counts.min() < counts.max():
-            raise InputError(
-                "some robots have more rows than others, so the rows are not frames. Add a `frame` column."
-            )
-        frames[np.argsort(readings["robot"], kind="stable")] = np.tile(np.arange(counts[0]), len(counts))
+        if recording.has_lines and len(set(map(len, own))) > 1:  # robots' own files may end at different times
+            raise InputError("some robots have more rows than others, so rows are not frames. Add a `frame` column.")
+        for indices in own:
+            frames[indices] = np.arange(len(indices))
     if np.nanmin(frames) < np.nanmax(frames):
         readings["time"] = frames / frame_rate
 
@@ -64,7 +63,7 @@ class Clock:
             if np.ptp(found) <= NEAR:  # one moment
                 return None
             found = self._from_the_start(found, readings[timed])
-        elif (waited := _wait(found, readings[timed])) > 2 * NEAR and found.max() > self._end + NEAR:
+        elif found.max() > self._end + NEAR and (waited := _wait(found, readings[timed])) > 2 * NEAR:
             self._note(f"No robot moves until {waited:.0f} s. If the run began then, count the times from there.")
         self._check_length(found, lines)
         # Beside demonstrated times, no time means the end. In a whole track it could be any moment.
@@ -140,10 +139,9 @@ def _wait(times: NDArray[np.float64], readings: Readings) -> float:
 
     It goes by the first quarter of them to leave, as one may have been carried into place.
     """
-    order = np.lexsort((times, readings["robot"]))
-    robots, firsts = np.unique(readings["robot"][order], return_index=True)
     left = []
-    for robot, own in zip(robots, np.split(order, firsts[1:]), strict=True):
+    for robot, rows in by_robot(readings).items():
+        own = rows[np.argsort(times[rows], kind="stable")]
         points = readings["point"][own]
         away = np.hypot(*(points - points[0]).T) > ROBOT_RADIUS / 2
         if robot != UNNAMED and away.any():

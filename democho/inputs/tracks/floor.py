@@ -1,4 +1,4 @@
-"""Readings that are not where a robot can be: fixed tags, and robots seen past a wall or inside an obstacle."""
+"""Readings that are not where a robot was: zeros, fixed tags, and robots seen past a wall or inside an obstacle."""
 
 import numpy as np
 import shapely
@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from democho.core import limits
 from democho.core.geometry import Points
-from democho.inputs.tracks.readings import UNNAMED, Recording
+from democho.inputs.tracks.readings import UNNAMED, Recording, by_robot
 from democho.inputs.tracks.run import NEAR, listed
 from democho.mission import Mission
 from democho.mission.checks import Marks
@@ -14,14 +14,30 @@ from democho.mission.space import free_space, open_floor
 from democho_sim import ROBOT_RADIUS
 
 MISREAD = 0.2  # metres from where a robot can be; parallax and lenses put a tag a few centimetres out
+LEAST_FOLLOWED = 10  # readings; fewer may be moments far apart
 STILL = 0.02  # metres within which a fixed tag jitters
+
+
+def blank_zeros(recording: Recording, scale: float) -> None:
+    """Some trackers write 0, 0 for a robot that they do not see. It shows by the jump to there and back."""
+    points, times = recording.readings["point"], recording.readings["time"]
+    is_zero, robots = ~points.any(axis=1), []
+    for robot, own in by_robot(recording.readings).items() if is_zero.any() else ():
+        is_jump = (scale * np.hypot(*np.diff(points[own], axis=0).T) > MISREAD) & ~(np.diff(times[own]) > NEAR)
+        if robot != UNNAMED and len(own) > LEAST_FOLLOWED and (is_jump & np.diff(is_zero[own])).any():
+            points[own[is_zero[own]]] = np.nan
+            robots.append(recording.robots[robot])
+    if robots:
+        recording.notes.append(
+            f"Jumps to exactly (0, 0) were taken to mean that a robot was not seen: {listed(robots)}."
+        )
 
 
 def drop_fixed_tags(recording: Recording, mission: Mission) -> None:
     """Tags that never move are no robots if there are too many tags, or if no robot could stand where they are."""
     readings, floor = recording.readings, open_floor(mission)
     tags = _tags(recording)
-    if not tags:
+    if not tags or len(readings) == len(tags) <= mission.robots:
         return
     places = np.array([np.median(readings["point"][own], axis=0) for own in tags.values()])
     spreads = [np.hypot(*(readings["point"][own] - place).T) for own, place in zip(tags.values(), places, strict=True)]
@@ -46,12 +62,9 @@ def _tags(recording: Recording) -> dict[str, NDArray[np.intp]]:
         if len(readings) > limits.ROBOTS or times > NEAR or frames:
             return {}
         return {f"line {line}": np.array([index]) for index, line in enumerate(readings["line"])}
-    order = np.argsort(readings["robot"], kind="stable")
-    numbers, firsts = np.unique(readings["robot"][order], return_index=True)
-    if len(numbers) > 2 * limits.ROBOTS:
+    if len(recording.robots) > 2 * limits.ROBOTS:
         return {}
-    parts = zip(numbers, np.split(order, firsts[1:]), strict=True)
-    return {recording.robots[number]: own for number, own in parts if number != UNNAMED}
+    return {recording.robots[number]: own for number, own in by_robot(readings).items() if number != UNNAMED}
 
 
 def stray(points: Points, mission: Mission) -> tuple[NDArray[np.intp], Points]:

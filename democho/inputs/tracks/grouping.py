@@ -76,8 +76,6 @@ def _as_one(parts: list[Recording], robots: int) -> Recording:
         names = [Path(part.path.name.removesuffix(".gz")).stem for part in parts]
     for number, part in enumerate(parts):
         part.readings["robot"] = number
-        if np.isnan(part.readings["frame"]).all() and np.isnan(part.readings["time"]).all():
-            part.readings["frame"] = np.arange(len(part.readings))
     readings, notes = np.concatenate([part.readings for part in parts]), [n for part in parts for n in part.notes]
     if len(parts) == 1:
         return Recording(first.path, first.label, readings, names, first.is_dated, notes)

@@ -11,7 +11,7 @@ from democho.core.errors import InputError, located
 from democho.inputs import images
 from democho.inputs.demonstrations import MISSION_SUFFIXES, demonstrations_at, files_in
 from democho.inputs.tracks.clock import Clock, time_by_frames
-from democho.inputs.tracks.floor import drop_fixed_tags, put_on_the_floor
+from democho.inputs.tracks.floor import blank_zeros, drop_fixed_tags, put_on_the_floor
 from democho.inputs.tracks.frame import Frame
 from democho.inputs.tracks.grouping import by_run
 from democho.inputs.tracks.misfit import check_fit
@@ -84,6 +84,7 @@ def tracked_runs(
 def _place_in_mission(recording: Recording, mission: Mission, frame_rate: float | None, frame: Frame) -> None:
     if frame_rate:
         time_by_frames(recording, frame_rate)
+    blank_zeros(recording, frame.scale)
     seen = ~np.isnan(recording.readings["point"][:, 0])
     readings = recording.readings = recording.readings if seen.all() else recording.readings[seen]
     _check_not_empty(recording)

@@ -57,6 +57,17 @@ def read_recordings(path: Path, robots: int) -> list[Recording]:
     return found
 
 
+def by_robot(readings: Readings) -> dict[int, NDArray[np.intp]]:
+    """The indices of each robot's readings, in their order."""
+    return _indices(readings["robot"])
+
+
+def _indices(keys: NDArray[np.integer]) -> dict[int, NDArray[np.intp]]:
+    order = np.argsort(keys, kind="stable")
+    found, firsts = np.unique(keys[order], return_index=True)
+    return dict(zip(found.tolist(), np.split(order, firsts[1:]), strict=True))
+
+
 def too_many_readings() -> InputError:
     return InputError(
         f"the tracks are over the limit of {limits.TRACK_READINGS:,} readings. "
@@ -75,7 +86,7 @@ class _Table:
     def read(self, blocks: Iterator[list[Row]], robots: int) -> list[Recording]:
         layout, first = find_layout(next(blocks, []), robots)
         parts, runs = [], []
-        for block in chain([first], map(without_comments, blocks)):
+        for block in map(without_comments, chain([first], blocks)):
             if rows := marks_among(block, layout.shared):
                 parts.append(self._readings(rows, layout))
                 runs.append(np.repeat(self._runs(rows, layout.shared), len(layout.robots) or 1))
@@ -88,6 +99,8 @@ class _Table:
         notes = _in_seconds(readings["time"])
         _in_radians(readings["heading"], layout.shared)
         by_run = self._by_run(readings, np.concatenate(runs), layout.shared)
+        for _, part in by_run if layout.robots and "frame" not in layout.shared.places else ():
+            part["frame"] -= part["frame"][0]  # the rows were counted through all the runs
         return [Recording(self._path, run, part, [*self._robots], self._is_dated, [*notes]) for run, part in by_run]
 
     def _readings(self, rows: list[Row], layout: Layout) -> Readings:
@@ -132,11 +145,7 @@ class _Table:
         if len(names) == 1:
             return [(names[0], readings)]
         runs = np.array([names.index(name) for name in names])[runs]
-        order = np.argsort(runs, kind="stable")
-        numbers_of_runs, firsts = np.unique(runs[order], return_index=True)
-        return [
-            (names[k], readings[part]) for k, part in zip(numbers_of_runs, np.split(order, firsts[1:]), strict=True)
-        ]
+        return [(names[run], readings[indices]) for run, indices in _indices(runs).items()]
 
     def _times(self, rows: list[Row], columns: Columns) -> NDArray[np.float64]:
         first = next(filter(None, columns.cells(rows, "time")), "")
@@ -167,7 +176,7 @@ def _optional(rows: list[Row], columns: Columns, role: str, largest: float) -> N
 
 
 def _points(rows: list[Row], columns: Columns) -> NDArray[np.float64]:
-    found, given = np.full((len(rows), 2), np.nan), _given(rows, columns, "x") | _given(rows, columns, "y")
+    found, given = np.full((len(rows), 2), np.nan), _given(rows, columns, "x") & _given(rows, columns, "y")
     found[given] = positions(_among(rows, given), columns).clip(-1e12, 1e12)  # 1e999 is a number too
     return found
 
