@@ -21,13 +21,15 @@ from democho.mission import Mission
 
 SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
 ROBOTS = ["one", "two"]
-# It notes what it was asked to run, and takes as long.
+# It notes what it was asked to run, and takes as long. Like the real one, it may crash as it ends.
 AUTOMODE = """#!/bin/sh
-trap 'echo stopped >>"$WHEELS"; exit' TERM
+trap 'echo stopped >>"$WHEELS"; echo "[INFO] Controller terminated"; exit' TERM
 [ -z "$BROKEN" ] || exit 1
 sed -n 's/.*fsm-config="\\([^"]*\\)".*/\\1/p' "$2" >>"$WHEELS"
 sleep "$(sed -n 's/.* length="\\([^"]*\\)".*/\\1/p' "$2")" >/dev/null 2>&1 &
 wait
+echo "[INFO] Controller terminated"
+exit 139
 """
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from democho.argos.deployment.addresses import parse_addresses
 from democho.argos.deployment.bundle import Bundle, automode_bundle, host_bundle
-from democho.argos.deployment.connection import SSH_FAILED, Connection
+from democho.argos.deployment.connection import SSH_FAILED, STOPPED, Connection
 from democho.core.errors import InputError
 
 PREPARING_SECONDS = 90  # to copy half a megabyte to each of many robots over Wi-Fi, and to set them up
@@ -82,7 +82,7 @@ def _stop(swarm: Sequence[Connection]) -> None:
     for robot in swarm:
         robot.stop()
     _wait(lambda: not any(robot.ready for robot in _running(swarm)), STOPPING_SECONDS)
-    silent = [robot.name for robot in running if robot.ready and robot.status in (None, SSH_FAILED)]
+    silent = [robot.name for robot in running if robot.started and robot.status not in STOPPED]
     for robot in swarm:
         robot.abandon()
     if silent:
@@ -110,4 +110,6 @@ def _fault(robot: Connection) -> str:
         return "it did not finish in time." if robot.ready else f"it was not ready after {PREPARING_SECONDS} s."
     if robot.status == SSH_FAILED:
         return "the connection failed, or its program was killed."
-    return f"its program failed, with status {robot.status}." if robot.status else "its program ended early."
+    if robot.status in STOPPED:
+        return "its program was stopped early. The connection may have fallen silent."
+    return f"its program failed, with status {robot.status}."

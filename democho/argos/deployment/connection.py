@@ -15,6 +15,7 @@ from democho.mission.summary import printable
 
 READY = "democho: ready"
 SSH_FAILED = 255  # its status for its own errors, and for a program that a signal killed
+STOPPED = 0, 143  # by itself, or on SIGTERM
 HEARTBEAT_SECONDS = 0.5  # a robot stops after 3 s without one
 SHOWN_LINES = 12  # of a failed robot's errors; enough for Lua's message and its traceback
 OPTIONS = ("-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=15")
@@ -27,7 +28,7 @@ class Connection:
 
     def __init__(self, ssh: Sequence[str], address: Address, bundle: Bundle) -> None:
         self.name = address.name
-        self.ready = False
+        self.ready = self.started = False
         self.status: int | None = None  # once the program has ended, or the link has
         self.ended_at = 0.0  # by time.monotonic()
         self._ssh, self._address = ssh, address
@@ -43,10 +44,11 @@ class Connection:
 
     def start(self) -> None:
         assert self._process
+        self.started = True
         _send(self._process, b"start\n")
 
     def stop(self) -> None:
-        """Ask the robot to stop. It has done so when `status` is set, unless that is `SSH_FAILED`."""
+        """Ask the robot to stop. It has done so when `status` is one of `STOPPED`."""
         self._stopping.set()
 
     def abandon(self) -> None:

@@ -3,7 +3,7 @@
 #     sh supervise.sh host|automode
 #
 # It prints "democho: ready", and starts the run on the line "start". It stops the program when its input ends or
-# falls silent. The program takes this shell's place, so $$ is its number. All of this is plain POSIX, for BusyBox.
+# falls silent. democho-host takes this shell's place, and so gets the signals for $$. This is plain POSIX, for BusyBox.
 
 # A lost connection must not kill the program outright: the wheels would keep their last speeds.
 trap '' HUP PIPE
@@ -32,12 +32,29 @@ watch >/dev/null 2>&1 &
 
 if [ "$1" = host ]; then exec ./program --wait; fi
 
-# AutoMoDe cannot wait for a start. It shows that it is ready by standing still for a second.
-./program -c rehearsal.xml -i automode &
-rehearsal=$!
-trap 'kill -TERM $rehearsal; sleep 2; kill -KILL $rehearsal 2>/dev/null; exit 143' TERM
-wait $rehearsal || exit
-trap - TERM
-trap 'exec ./program -c automode.xml -i automode' USR1
+# AutoMoDe's status says little, as it may crash while it frees its memory, after it has stopped the wheels.
+# The plugin logs this line only when its loop has ended in good order.
+automode() {
+    { ./program -c "$1" -i automode & echo $! >pid; } | grep "Controller terminated" >/dev/null &
+    log=$!
+    trap end_automode TERM
+    wait $log || exit
+    trap - TERM
+}
+
+# After a crash in its loop it ignores SIGTERM, and would keep the robot's devices for ever.
+end_automode() {
+    read -r pid <pid
+    kill -TERM "$pid"
+    { sleep 3 && kill -KILL "$pid"; } >/dev/null 2>&1 &
+    wait $log
+    exit
+}
+
+# It cannot wait for a start, so it shows that it is ready by standing still for a second.
+automode rehearsal.xml
+started=
+trap 'started=yes' USR1
 echo "democho: ready"
-wait
+until [ -n "$started" ]; do sleep 1 >/dev/null 2>&1 & wait $!; done
+automode automode.xml
