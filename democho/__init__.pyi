@@ -5,6 +5,7 @@ from .hooks import whole_run as whole_run
 from .inputs import load_controller as load_controller
 from .inputs import load_demonstrations as load_demonstrations
 from .inputs import load_mission as load_mission
+from .inputs import load_profile as load_profile
 from .inputs.api import check as check
 from .inputs.api import convert as convert
 from .inputs.api import missions as missions
@@ -15,6 +16,7 @@ from .mission import Demonstration as Demonstration
 from .mission import Mission as Mission
 from .mission import Noise as Noise
 from .mission import Stroke as Stroke
+from .notebook.tables import table as table
 from .objective.api import score as score
 from .objective.file import load_objective as load_objective
 from .objective.terms import LearnedObjective as LearnedObjective

@@ -50,14 +50,13 @@ class WholeRun:
 def whole_run(function: OwnObjective, *, every: float = TICK) -> WholeRun: ...
 @overload
 def whole_run(*, every: float = TICK) -> Callable[[OwnObjective], WholeRun]: ...
+@checked
 def whole_run(function: OwnObjective | None = None, *, every: float = TICK) -> Any:
     """Decorate an objective so that it is given every robot's position each `every` seconds, to the nearest tick."""
-    if not isinstance(every, Real) or not TICK <= every <= limits.SECONDS:
+    if not TICK <= every <= limits.SECONDS:
         raise InputError(f"`every` is {every!r}. Give the seconds between frames, from {TICK} to {limits.SECONDS}.")
     if function is None:
         return lambda function: whole_run(function, every=every)
-    if not callable(function):
-        raise InputError(f"`whole_run` takes a function, and not {function!r}. Name the seconds, as in every=1.")
     return WholeRun(function, tick_at(every))
 
 
@@ -88,8 +87,6 @@ NO_HOOKS = Hooks()
 
 
 def name_of(hook: Callable[..., Any]) -> str:
-    if not callable(hook):
-        raise InputError(f"{hook!r} is not a function. From Python, import it and pass the function itself.")
     if isinstance(hook, WholeRun):
         return f"{name_of(hook.function)} every {hook.stride / TICKS_PER_SECOND:g} s"
     return f"{hook.__module__}:{getattr(hook, '__qualname__', type(hook).__name__)}"

@@ -73,10 +73,10 @@ def _follow(run: Run, steps: Iterator[Progress]) -> None:
     if first and first.objective:
         typer.echo("It aims for this:", err=True)
         print_paragraphs(*map(printable, sentences(first.objective)), err=True)
-    watch(steps, settings.budget, progress=True, on_progress=id if sys.stderr.isatty() else _logger())
+    watch(steps, settings.budget, progress=True, on_progress=progress_logger())
 
 
-def _logger() -> Callable[[Progress], None]:
+def progress_logger() -> Callable[[Progress], object]:
     """An occasional line, for a log that cannot show the bar."""
     stage, logged = None, time.monotonic()
 
@@ -86,4 +86,4 @@ def _logger() -> Callable[[Progress], None]:
             stage, logged = progress.stage, time.monotonic()
             typer.echo(f"{stage}: {progress.episodes:,} of at most {progress.budget:,} episodes", err=True)
 
-    return log
+    return id if sys.stderr.isatty() else log

@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pydantic import BaseModel
 from pydantic_core import SchemaValidator, ValidationError
 from pydantic_core import core_schema as schemas
 
@@ -91,19 +92,25 @@ def _number(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else value
 
 
+def _items(value: object) -> object:
+    """A record and a data frame can be iterated too, but over the names of their fields and columns."""
+    if isinstance(value, BaseModel) or hasattr(value, "columns"):
+        raise ValueError
+    return value
+
+
 def _instance(cls: Any, convert: Callable[[Any], Any]) -> schemas.CoreSchema:
     return schemas.no_info_after_validator_function(convert, schemas.is_instance_schema(cls))
 
 
+_first = schemas.no_info_before_validator_function
 ANYTHING = Kind(schemas.any_schema(), "anything", "values")
 PLAIN: dict[Any, Kind] = {
     Any: ANYTHING,
     NoneType: Kind(schemas.none_schema(), "None", "None"),
     bool: Kind(_instance((int, np.bool_), bool), "True or False", "truth values"),
-    int: Kind(
-        schemas.no_info_before_validator_function(_number, schemas.int_schema()), "a whole number", "whole numbers"
-    ),
-    float: Kind(schemas.no_info_before_validator_function(_number, schemas.float_schema()), "a number", "numbers"),
+    int: Kind(_first(_number, schemas.int_schema()), "a whole number", "whole numbers"),
+    float: Kind(_first(_number, schemas.float_schema()), "a number", "numbers"),
     str: Kind(schemas.is_instance_schema(str), "a string", "strings"),
     bytes: Kind(schemas.bytes_schema(strict=True), "bytes", "bytes"),
     Path: Kind(_instance((str, PathLike), Path), "a path", "paths"),
@@ -132,7 +139,7 @@ def _kind(hint: Any) -> Kind:
         return Kind(schemas.tuple_schema([item.schema for item in items]), f"({names})", f"({names})")
     if origin in LISTS:
         item = _kind(parts[0])
-        schema = schemas.tuple_schema([item.schema], variadic_item_index=0)
+        schema = _first(_items, schemas.tuple_schema([item.schema], variadic_item_index=0))
         return Kind(schema, f"a list of {item.many}", f"lists of {item.many}")
     if origin is Mapping:
         key, item = map(_kind, parts)

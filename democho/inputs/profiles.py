@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from democho.core.arguments import checked
 from democho.core.errors import InputError, did_you_mean, located
 from democho.core.validation import build
 from democho.inputs.input_file import InputFile
@@ -9,6 +10,7 @@ from democho.inputs.toml_files import PROFILE_FORMAT, parse_versioned, refuse_bo
 from democho.mission import PROFILES, Noise
 
 
+@checked
 def load_profile(name_or_file: str | Path) -> Noise:
     """A named profile, or a TOML file with its `format` and the settings that differ from the standard ones."""
     path = Path(name_or_file)

@@ -171,7 +171,7 @@ def _check_hooks(settings: Settings, hooks: Hooks) -> None:
     if settings.hooks != hooks.label:
         raise InputError(
             f"This design was begun from Python with {settings.hooks or 'no hooks'!r}, and democho never imports what "
-            "a run folder names. Resume it from Python: Run.open(folder, Hooks(...)).design(), with the same functions."
+            "a run folder names. Resume it from Python with democho.resume, and give that the same functions."
         )
     if settings.optimizer == OWN and not hooks.optimizer:
         raise InputError("An optimiser of your own comes from Python or from a study file: see docs/extending.md.")

@@ -7,6 +7,7 @@ from democho.controller import Module, State, StateMachine, Transition
 from democho.controller.chocolate import FIXED_PROBABILITY, STOP
 from democho.controller.extended import BRIGHTNESS, DISTANCE, MOMENT, TIME_IN_RUN
 from democho.controller.tidy import live_states, tidy, with_exits, without_state
+from democho.core.arguments import checked
 from democho.optimisers.space import Space, legal, nudge
 
 AGAIN = 0.25  # the chance of one more mutation, as some changes gain only together
@@ -14,6 +15,7 @@ AGAIN = 0.25  # the chance of one more mutation, as some changes gain only toget
 Operator = Callable[[Random, Space, list[State]], StateMachine | None]
 
 
+@checked
 def mutate(random: Random, space: Space, controller: StateMachine) -> StateMachine:
     """One mutation, and with probability AGAIN one more, and so on."""
     mix = _EXTENDED_MIX if TIME_IN_RUN in space.conditions else _MIX

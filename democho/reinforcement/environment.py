@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from democho.controller import RANDOM_WALK
 from democho.controller.percepts import REPERTOIRE
+from democho.core.arguments import checked
 from democho.core.errors import InputError, did_you_mean
 from democho.inputs import load_mission
 from democho.mission import Mission
@@ -40,6 +42,7 @@ ACTIONS, REWARDS = ("behaviours", "wheels"), ("demonstrations", "objective")
 WALKS = 64  # random walks, from which the default weights set the demonstrations apart
 
 
+@checked
 class Environments:
     """Observations have shape (episodes, robots, 22), and rewards (episodes, robots). docs/learners.md has the rest."""
 
@@ -55,7 +58,7 @@ class Environments:
     ) -> None:
         _check_options(actions, reward, period)
         _check_source(reward, weights, objective)
-        self.mission = mission if isinstance(mission, Mission) else load_mission(mission)
+        self.mission = load_mission(mission)
         self.by_wheels, self.period = actions == "wheels", period
         self._simulator = Simulator(self.mission)
         self._reward: Reward | Scorer
@@ -85,12 +88,12 @@ class Environments:
         self._batches = [_RewardedBatch(self._simulator, share, self._reward, self.by_wheels) for share in shares]
         return self._observations()
 
-    def step(self, actions: Array) -> tuple[Array, Array, bool]:
+    def step(self, actions: ArrayLike) -> tuple[Array, Array, bool]:
         """The observations, the rewards, and whether the mission's time is up."""
         if self.done:
             raise InputError("no episode is under way. Call reset first.")
-        actions, size = self._checked(np.asarray(actions)), self._simulator.capacity
-        rewards = [each.step(actions[k * size :][:size], self.period) for k, each in enumerate(self._batches)]
+        chosen, size = self._checked(np.asarray(actions)), self._simulator.capacity
+        rewards = [each.step(chosen[k * size :][:size], self.period) for k, each in enumerate(self._batches)]
         return self._observations(), np.concatenate(rewards), self.done
 
     def _observations(self) -> Array:
@@ -111,7 +114,7 @@ def _check_options(actions: str, reward: str, period: int) -> None:
     for name, given, known in ("actions", actions, ACTIONS), ("reward", reward, REWARDS):
         if given not in known:
             raise InputError(f"{name}: {given!r} is not known. {did_you_mean(given, known)}")
-    if not isinstance(period, int) or period < 1:
+    if period < 1:
         raise InputError(f"period is {period!r}. Give the ticks in a step, from 1 up.")
 
 
@@ -124,8 +127,6 @@ def _check_source(reward: str, weights: object, objective: object) -> None:
         raise InputError(
             'reward="objective" is the mission\'s own score, and `objective` a learned one. Give only one.'
         )
-    if not isinstance(objective, LearnedObjective | str | Path | None):
-        raise InputError("`objective` is a design's `result.objective`, its objective.toml or its run folder.")
 
 
 def _given(mission: Mission, source: LearnedObjective | str | Path) -> Reward:

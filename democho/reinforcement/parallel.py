@@ -1,11 +1,13 @@
 """Any mission as a PettingZoo parallel environment."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 
 from democho.controller.percepts import REPERTOIRE
+from democho.core.arguments import checked
 from democho.core.errors import InputError
 from democho.mission import Mission
 from democho.reinforcement.environment import Environments
@@ -21,6 +23,7 @@ LOW = np.array([0] * 20 + [-np.inf] * 2, np.float32)
 HIGH = np.array([1] * 19 + [np.inf] * 3, np.float32)
 
 
+@checked
 class MissionEnv(ParallelEnv):
     """One episode of `Environments`, whose options it takes."""
 
@@ -51,7 +54,7 @@ class MissionEnv(ParallelEnv):
         self.agents = [] if self._batch.done else self.possible_agents[:]
         return self._by_agent(observations[0]), {agent: {} for agent in self.possible_agents}
 
-    def step(self, actions: dict) -> tuple[dict, dict, dict, dict, dict]:
+    def step(self, actions: Mapping[str, Any]) -> tuple[dict, dict, dict, dict, dict]:
         """The end of the mission's time is a truncation, as robots have no clock."""
         if missing := [agent for agent in self.agents if agent not in actions]:
             raise InputError(f"there is no action for {missing[0]}. Give one for every agent.")

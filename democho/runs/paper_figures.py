@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from democho.assessment import Judge
 from democho.controller import Controller
+from democho.core.arguments import checked
 from democho.core.errors import InputError
 from democho.core.files import slug
 from democho.core.outputs import OutputFolder
@@ -25,6 +26,7 @@ FOLDER = "figures"
 WISHES = {"near": "near: ", "away": "away from: "}
 
 
+@checked
 def save_figures(run: str | Path, out: str | Path | None = None) -> list[Path]:
     """Write the state diagram, the objective and the final positions as PDF and SVG, each one column wide.
 

@@ -1,14 +1,16 @@
 """`democho.repeat`: design again from what a run folder records, and compare."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from democho.core.arguments import checked
 from democho.core.errors import InputError
 from democho.hooks import Hooks, OwnLandmarks, OwnObjective
 from democho.methods.records import Progress
 from democho.optimisers import OptimiserFactory
+from democho.runs.api import watch
 from democho.runs.designer import Designer
 from democho.runs.folder import Run, resume_command
 from democho.runs.plan import Plan, versions
@@ -37,7 +39,7 @@ class Repetition:
 
     differences: tuple[str, ...]
     causes: tuple[str, ...]  # the likely ones, if anything differs
-    result: Result  # of the repeat
+    result: Result = field(repr=False)  # of the repeat
 
     @property
     def same(self) -> bool:
@@ -50,6 +52,7 @@ class Repetition:
         return "\n".join(["Not the same.", *differences, "Likely cause:", *causes])
 
 
+@checked
 def repeat(
     run: str | Path,
     *,
@@ -58,6 +61,7 @@ def repeat(
     optimizer: OptimiserFactory | None = None,
     threads: int | None = None,
     device: str | None = None,
+    progress: bool = True,
     on_progress: Callable[[Progress], object] = id,
 ) -> Repetition:
     """Repeat a finished design with its recorded missions and settings. Nothing is written.
@@ -74,14 +78,20 @@ def repeat(
     def stop() -> bool:
         return recorded.stopped_early and designer.method.evaluator.episodes >= recorded.episodes
 
-    for progress in designer.search(stop=stop):
-        on_progress(progress)
+    watch(designer.search(stop=stop), plan.settings.budget, progress, on_progress)
     result = designer.conclude()[0][0]
     differences = [*_differences(recorded, result)]
     if str(opened.designed_controller(recorded)) != str(designer.method.best):
         differences.insert(0, "The controller differs.")
     if (unchanged := opened.without_cues) and unchanged.result:
-        other = repeat(unchanged.folder, **hooks._asdict(), threads=threads, device=device, on_progress=on_progress)
+        other = repeat(
+            unchanged.folder,
+            **hooks._asdict(),
+            threads=threads,
+            device=device,
+            progress=progress,
+            on_progress=on_progress,
+        )
         differences += [f"Without the cues: {line}" for line in other.differences]
         causes = causes or other.causes
     return Repetition(tuple(differences), (causes or (NOTHING_RECORDED,)) if differences else (), result)

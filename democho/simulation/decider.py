@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from democho.controller import StateMachine
+from democho.core.arguments import checked
 from democho.simulation.machines import compile_machines
 from democho_sim import ROBOT_RADIUS, begin_deciding, begin_draws, decide, tabulate, words
 from democho_sim import layout as at
 
 
+@checked
 class Decider:
     """The simulator's own decision stages, run as plain Python."""
 

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,9 @@ from democho.controller import Controller, State, StateMachine
 from democho.controller.chocolate import STOP
 from democho.controller.percepts import REPERTOIRE
 from democho.controller.policy import Policy
+from democho.core.arguments import checked
 from democho.core.errors import InputError
+from democho.inputs import load_mission
 from democho.mission import Arena, Mission, Noise
 from democho.mission.floor import compile_floor
 from democho.mission.replay import Replay
@@ -47,15 +50,17 @@ class Workload(NamedTuple):
     policy: Policy | None  # a learned one, that runs them all
 
 
+@checked
 class Simulator:
     """An episode's result depends on the mission, the controller, the seed and the noise, and on nothing else.
 
     `capacity` is the number of episodes in one batch. Fewer take as long.
     """
 
-    def __init__(self, mission: Mission, *, threads: int | None = None, device: str = "cpu") -> None:
+    def __init__(self, mission: Mission | str | Path, *, threads: int | None = None, device: str = "cpu") -> None:
         if threads is not None and threads < 1:
             raise InputError(f"threads is {threads}. Give at least 1.")
+        mission = load_mission(mission)
         self.mission, self.device = mission, device
         self.threads = threads or _cores()
         if device == "cuda":
@@ -90,7 +95,7 @@ class Simulator:
         `until` ends the episodes before the mission does. A `watch` sees them to the end, and gives `scores`.
         """
         if len(controllers) != len(seeds):
-            raise ValueError(f"there are {len(controllers)} controllers and {len(seeds)} seeds")
+            raise InputError(f"there are {len(controllers)} controllers and {len(seeds)} seeds. Give as many of each.")
         if watch and len(seeds):
             return self._run_watched(watch, controllers, seeds, noise, times, region)
         stops = [*map(self._tick_at, times), self._tick_at(until) if until else self.mission.ticks]
@@ -244,6 +249,7 @@ class Simulator:
                 cancelled.set()
 
 
+@checked
 def prepare(device: str = "cpu", robots: int = 20) -> None:
     """Compile now what swarms of this size need, or load it from the cache."""
     side = 0.2 * robots**0.5

@@ -37,7 +37,7 @@ def offered(message):
     for words in (shlex.split(line) for line in message.splitlines() if line.startswith("    --")):
         values = {word[2:]: words[k + 1 : k + 3] for k, word in enumerate(words) if word.startswith("--")}
         numbers = {name: float(values[name][0]) for name in ("scale", "turn") if name in values}
-        frames.append(Frame("mirror" in values, shift=values.get("shift", (0, 0)), **numbers))
+        frames.append(Frame("mirror" in values, shift=map(float, values.get("shift", (0, 0))), **numbers))
     return frames
 
 

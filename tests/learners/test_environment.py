@@ -173,7 +173,7 @@ def test_time_in_a_region_is_paid_as_it_passes():
     mission = load_mission("aac").replace(seconds=20, demonstrations=())
     _, rewards = play(Environments(mission, reward="objective"), range(4), lambda shape: np.full(shape, EXPLORE))
     assert rewards[1:].max() == 5
-    still = Simulator(mission).run([Controller.parse("--nstates 1 --s0 1")], [0], region=Scorer(mission).timed_region)
+    still = Simulator(mission).run([Controller.parse("--nstates 1 --s0 1")], [0], region=Scorer(mission).region)
     _, rewards = play(Environments(mission, reward="objective", actions="wheels"), [0], lambda s: np.zeros((*s, 2)))
     assert rewards.sum() == still.robot_ticks[0] > 0
 
@@ -196,7 +196,7 @@ def test_each_stage_of_a_sequence_pays_until_its_time():
         ({"weights": [RANKS]}, None, "by rank, as democho 0.1.0"),
         ({"weights": (), "objective": "run"}, None, "not both"),
         ({"reward": "objective", "objective": "run"}, None, "Give only one"),
-        ({"objective": 3}, None, "its run folder"),
+        ({"objective": 3}, None, "a string or a path"),
         ({"objective": objective_of([term(terms.BLACK, [1], [1])])}, None, "the arena has none"),
         ({}, np.full((1, 6), 6), "from 0 to 5"),
         ({}, np.full((1, 6), 0.5), "from 0 to 5"),

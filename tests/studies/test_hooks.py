@@ -57,7 +57,7 @@ def test_an_own_landmark_is_a_block_of_the_published_features():
         ({"landmarks": lambda mission: [(0, 0)]}, "places by name"),
         ({"landmarks": lambda mission: {"door": "there"}}, "'door' has to be"),
         ({"method": "chocolate", "landmarks": places}, "takes no landmarks"),
-        ({"landmarks": "lab:places"}, "function itself"),
+        ({"landmarks": "lab:places"}, "`landmarks` takes a function"),
         ({"optimizer": "own"}, "from Python or from a study file"),
     ],
 )

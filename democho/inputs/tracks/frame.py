@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from democho.core.arguments import checked
 from democho.core.errors import InputError
 from democho.core.geometry import Points
 
 LARGEST = 1e9  # far beyond any map's grid
 
 
+@checked
 @dataclass(frozen=True)
 class Frame:
     """The steps, in order: `mirror` negates y, `scale` gives metres, `turn` is in degrees counter-clockwise about the
@@ -23,13 +25,8 @@ class Frame:
     shift: tuple[float, float] = (0.0, 0.0)
 
     def __post_init__(self) -> None:
-        try:
-            scale, turn, x, y = map(float, (self.scale, self.turn, *self.shift))
-        except (TypeError, ValueError):
-            scale = turn = x = y = math.nan
-        if not all(abs(value) < LARGEST for value in (scale, turn, x, y)):
+        if not all(abs(value) < LARGEST for value in (self.scale, self.turn, *self.shift)):
             raise InputError("A frame's scale and turn are each a finite number, and its shift is two: x and y.")
-        vars(self).update(scale=scale, turn=turn, shift=(x, y))  # a list or an array is taken too
         if self.scale <= 0:
             raise InputError("The scale is in metres to each of the tracker's units, so it must be more than 0.")
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 from numpy.typing import NDArray
 
@@ -40,7 +40,7 @@ def render_report(
     `controller` is needed for a learned policy, which the result does not hold.
     """
     shown = figures(mission, result, positions, replay, controller)
-    return _page("report.html", shown | {"linked": True, "front": result.front and _front_plot(result.front)})
+    return render_page("report.html", shown | {"linked": True, "front": result.front and _front_plot(result.front)})
 
 
 def render_assessment(
@@ -48,7 +48,7 @@ def render_assessment(
 ) -> str:
     """The report without a search, for a controller from anywhere. `runs` go by stage."""
     shown = _assessed(judge, assessment, runs, controller, replay)
-    return _page("assessment.html", shown | {"description": describe(controller, judge.mission)})
+    return render_page("assessment.html", shown | {"description": describe(controller, judge.mission)})
 
 
 def render_tracked(
@@ -57,7 +57,9 @@ def render_tracked(
     """The report for tracked robots. `controller` is theirs, if it was simulated."""
     shown = _assessed(judge, assessment, runs, controller, None) | tracked_figures(assessment, judge.mission, replays)
     shown["scene"]["pairs"] = shown["pairs"]
-    return _page("tracked.html", shown | {"description": describe(controller, judge.mission) if controller else ()})
+    return render_page(
+        "tracked.html", shown | {"description": describe(controller, judge.mission) if controller else ()}
+    )
 
 
 def figures(
@@ -97,8 +99,8 @@ def _assessed(
     }
 
 
-def _page(name: str, shown: dict[str, Any]) -> str:
-    return templates().get_template(name).render(shown, style=_style(), script=_script())
+def render_page(template: str | Template, shown: dict[str, Any]) -> str:
+    return templates().get_template(template).render(shown, style=_style(), script=_script())
 
 
 @cache
