@@ -17,9 +17,12 @@ def print_tracked(assessment: TrackedAssessment, report: Path | None) -> None:
         print_paragraphs(*assessment.summary)
     print_assessment(assessment, None)
     _print_runs(assessment)
+    followed = [run for run in assessment.runs if run.seconds]
+    if followed and not any(run.simulated for run in assessment.runs):
+        typer.echo("Simulated runs to compare with need --controller, and tracks that show where the robots started.")
     if report:
         typer.echo(f"Report: {report}")
-    elif any(run.seconds for run in assessment.runs):
+    elif followed:
         typer.echo("Add --out report.html to watch the runs.")
 
 

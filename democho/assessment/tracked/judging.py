@@ -82,7 +82,7 @@ class TrackedJudge:
         return RunAssessment(
             name=run.name,
             robots=len(run.robots),
-            seconds=round(run.times[-1] - run.times[0], 1) if motion else None,
+            seconds=round(min(run.times[-1], self._mission.seconds) - run.times[0], 1) if motion else None,
             passes=passes,
             figures={name: round(value, 4) for name, value in figures.items()},
             stalled=[_sighting(run, stall.robot, stall.time) for stall in motion.stalls] if motion else (),

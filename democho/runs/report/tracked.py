@@ -52,6 +52,7 @@ def _replay_of(run: TrackedRun, found: RunAssessment) -> Replay:
     """A robot that is not seen stays where it last was."""
     times = np.unique(np.append(sample_times(run.times[-1]), run.times[-1]))
     track = resample(run.times, run.positions, times)
+    track[[0, -1]] = run.at(0), run.at(times[-1])  # robots' own stamps begin and end a little apart
     is_seen, robots = ~np.isnan(track[..., 0]), np.arange(len(run.robots))
     first = run.positions[run.seen.argmax(axis=0), robots]
     track = _held(track, is_seen)
