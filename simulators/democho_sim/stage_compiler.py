@@ -1,7 +1,7 @@
 """Numba's compiler, less the work that is wasted on a function which only ever runs inlined.
 
-Left to itself, Numba optimises each function together with all that it calls, and makes machine code of it. A stage
-that is five calls deep would go through both six times.
+Left to itself, Numba links each function with all that it calls, optimises them and makes machine code of them. A stage
+that is five calls deep would go through all that six times.
 """
 
 import gc
@@ -9,30 +9,82 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import binding as llvm
+from numba.core import typed_passes as typed
+from numba.core import untyped_passes as untyped
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-from numba.core.typed_passes import IRLegalization, NopythonRewrites
-from numba.core.untyped_passes import InlineClosureLikes, MakeFunctionToJitFunction
+
+# Passes for what no stage has: expressions of whole arrays, variables to release, and functions for Numba to inline.
+IDLE = {
+    typed.NopythonRewrites,
+    typed.IRLegalization,
+    typed.InlineOverloads,
+    typed.NoPythonSupportedFeatureValidation,
+    untyped.InlineInlinables,
+    untyped.IRProcessing,
+}
+FOR_CLOSURES = {untyped.InlineClosureLikes, untyped.MakeFunctionToJitFunction}
 
 
-class _StageLibrary(JITCodeLibrary):
+class _Library(JITCodeLibrary):
     def _optimize_functions(self, ll_module: Any) -> None:
         pass
 
-    def _optimize_final_module(self) -> None:
-        pass
 
-    def _finalize_final_module(self) -> None:
+class _StageLibrary(_Library):
+    """It holds its own code alone, until an entry point asks for all that it needs."""
+
+    def finalize(self) -> None:
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        needed = [self]
+        for library in needed:
+            if isinstance(library, _StageLibrary):
+                needed += [called for called in dict.fromkeys(library._linking_libraries) if called not in needed]
+        module = self._final_module.clone()
+        for library in sorted(needed[1:], key=lambda library: not isinstance(library, _StageLibrary)):
+            is_stage = isinstance(library, _StageLibrary)
+            module.link_in(library._final_module if is_stage else library._get_module_for_linking(), preserve=True)
+        for function in module.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                function.linkage = llvm.Linkage.linkonce_odr  # so that it is dropped once it has been inlined
+        return module
+
+
+class _EntryLibrary(_Library):
+    def _optimize_final_module(self) -> None:
+        """Once. The stages are written in vectors already, and count no references."""
+        options = llvm.create_pipeline_tuning_options(speed_level=2)
+        options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False
+        builder = llvm.create_pass_builder(self._codegen._tm, options)
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+class _RememberedTyping:
+    """Numba tries dozens of rules for each `+` that it meets, and the stages have few distinct calls."""
+
+    signatures: dict[Any, Any] = {}  # noqa: RUF012
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        call = function, tuple(arguments), tuple(dict(keywords).items())
+        if self.signatures.get(call) is None:
+            self.signatures[call] = self._context.resolve_function_type(function, arguments, keywords)
+        return self.signatures[call]
 
 
 class _StageCompiler(Compiler):
     def define_pipelines(self) -> list[Any]:
         (pipeline,) = super().define_pipelines()
-        # These fuse expressions of whole arrays and release variables, and a stage allocates nothing.
-        idle = {NopythonRewrites, IRLegalization}
-        if not any(map(inspect.iscode, self.state.func_id.code.co_consts)):
-            idle |= {InlineClosureLikes, MakeFunctionToJitFunction}
+        has_closures = any(map(inspect.iscode, self.state.func_id.code.co_consts))
+        idle = IDLE if has_closures else IDLE | FOR_CLOSURES
         pipeline.passes = [step for step in pipeline.passes if step[0] not in idle]
         pipeline.finalize()
         return [pipeline]
@@ -40,6 +92,7 @@ class _StageCompiler(Compiler):
     def compile_extra(self, function: Any) -> Any:
         state = self.state
         state.library = _StageLibrary(state.targetctx.codegen(), function.__qualname__)
+        state.typingctx = _RememberedTyping(state.typingctx)
         state.flags.no_compile = True
         result = super().compile_extra(function)
         # Numba finds a function by its entry point, which is never called here: any built-in method of its own will do.
@@ -51,11 +104,15 @@ class _StageCompiler(Compiler):
 class EntryCompiler(Compiler):
     def compile_extra(self, function: Any) -> Any:
         """Compiling makes millions of objects that stay in use, and searching them for garbage only takes time."""
+        self.state.library = _EntryLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
         collecting = gc.isenabled()
         gc.disable()
         try:
             return super().compile_extra(function)
         finally:
+            gc.freeze()  # with `unfreeze`, this counts them as old, or the next collection would search them all
+            gc.unfreeze()
             if collecting:
                 gc.enable()
 

@@ -10,6 +10,7 @@ from democho_sim.drivers import neighbours, steps
 from democho_sim.drivers.sorting import Sorting, in_memory_of, new_sorting, sort_robots
 from democho_sim.drivers.state import Batch, Setup, Swarms, new_swarms
 from democho_sim.layout import World, aligned
+from democho_sim.references import by_reference
 from democho_sim.robot import ROBOT_RADIUS, TICK, TOP_SPEED
 from democho_sim.stages import light, message_cap, messages, proximity
 from democho_sim.stages.chance import FOR_MESSAGES, MULTIPLIER, POWERS, draw, mix
@@ -92,6 +93,11 @@ class LargeSwarm(Batch):
 
 @compiled
 def advance(world: World, swarms: Swarms, search: NeighbourSearch, first_tick: int, ticks: int, needs: int) -> None:
+    _advance(by_reference(world), by_reference(swarms), by_reference(search), first_tick, ticks, needs)
+
+
+@stage
+def _advance(world: World, swarms: Swarms, search: NeighbourSearch, first_tick: int, ticks: int, needs: int) -> None:
     for tick in range(first_tick, first_tick + ticks):
         steps.act(world, swarms, tick, needs)
         sense(world, swarms, search, tick, needs)

@@ -14,6 +14,7 @@ from democho_sim.compilation import stage
 from democho_sim.layout import Edges
 from democho_sim.stages import messages
 from democho_sim.stages.maths import BITS, lowest_bit
+from democho_sim.tracing import traced
 from democho_sim.vectors.cpus import WIDTH
 from democho_sim.vectors.primitives import (
     Array,
@@ -41,7 +42,7 @@ trailing_zeros: Any = numbers.trailing_zeros
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
-@stage
+@traced
 def box_around(x: Real, y: Real, other_x: Real, other_y: Real, margin: Real) -> Box:
     """Of two points in every lane."""
     left, bottom = lowest(least(x, other_x) - margin), lowest(least(y, other_y) - margin)
@@ -77,7 +78,7 @@ def find_candidates(robots: Array, size: int, boxes: Array, box: Box, found: Arr
     return count
 
 
-@stage
+@traced
 def _within(robot: Rows, bodies: Array, peer: int, reach: Real) -> Mask:
     dx, dy = bodies[peer, 0] - robot[at.X], bodies[peer, 1] - robot[at.Y]
     square = dx * dx + dy * dy

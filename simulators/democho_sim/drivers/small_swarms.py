@@ -7,9 +7,11 @@ from democho_sim.compilation import compiled, stage
 from democho_sim.drivers import steps
 from democho_sim.drivers.state import Batch, Setup, Swarms, new_swarms
 from democho_sim.layout import World
+from democho_sim.references import by_reference
 from democho_sim.robot import ROBOT_RADIUS
 from democho_sim.stages import light, message_cap, messages, proximity
 from democho_sim.stages.maths import BITS, lowest_bit
+from democho_sim.tracing import traced
 from democho_sim.vectors.cpus import WIDTH
 from democho_sim.vectors.primitives import (
     Array,
@@ -51,6 +53,11 @@ class SmallSwarms(Batch):
 
 @compiled
 def advance(world: World, swarms: Swarms, first_tick: int, ticks: int, needs: int) -> None:
+    _advance(by_reference(world), by_reference(swarms), first_tick, ticks, needs)
+
+
+@stage
+def _advance(world: World, swarms: Swarms, first_tick: int, ticks: int, needs: int) -> None:
     for tick in range(first_tick, first_tick + ticks):
         steps.act(world, swarms, tick, needs)
         sense(world, swarms, tick, needs)
@@ -92,7 +99,7 @@ def _look_at_pairs(swarms: Swarms, talking: bool, ranging: bool) -> None:
             peer = rows(robots, j)
             dx, dy = peer[at.X] - x, peer[at.Y] - y
             square = dx * dx + dy * dy
-            close = square < proximity.PEER_REACH**2
+            close = square < proximity.PEER_REACH * proximity.PEER_REACH
             near = where(close, near | BITS[j], near)
             words(peer)[at.NEAR] = where(close, words(peer)[at.NEAR] | BITS[i], words(peer)[at.NEAR])
             if talking:
@@ -115,9 +122,10 @@ def _cap_messages(swarms: Swarms, i: int) -> None:
     if places:
         limit, reach = messages.arrival_limit(episode), episode[at.MESSAGE_RANGE]
         for j in range(len(swarms.robots)):
-            later, earlier = rows(swarms.robots, max(i, j)), rows(swarms.robots, min(i, j))
+            low, high = (j, i) if j < i else (i, j)
+            earlier, later = rows(swarms.robots, low), rows(swarms.robots, high)
             dx, dy = earlier[at.X] - later[at.X], earlier[at.Y] - later[at.Y]
-            linked = ((words(later)[at.LINKS] & BITS[min(i, j)]) != 0) & (dx * dx + dy * dy < reach * reach)
+            linked = ((words(later)[at.LINKS] & BITS[low]) != 0) & (dx * dx + dy * dy < reach * reach)
             got, sent = messages.arrivals(words(later)[at.TICK_KEY], words(earlier)[at.TICK_KEY], limit)
             arrived, their_key = got if j < i else sent, words(rows(swarms.robots, j))[at.TICK_KEY]
             message_cap.offer(robot, kept, places, linked & arrived, their_key, slot(j))
@@ -145,7 +153,7 @@ def _meet_near_peers(swarms: Swarms) -> None:
         count = remaining
 
 
-@stage
+@traced
 def _index_next_peer(robot: Rows) -> bool:
     near = words(robot)[at.NEAR]
     words(robot)[at.INDEX] = slot(where(near != 0, lowest_bit(near), 0))
@@ -186,7 +194,7 @@ def _link(world: World, swarms: Swarms) -> None:
                 ex, ey, ik = offsets[2 * k], offsets[2 * k + 1], offsets[squares + k]
                 area, jk = dx * ey - dy * ex, ij + ik - 2.0 * (dx * ex + dy * ey)
                 longest = most(most(ij, ik), jk)
-                blocked = where(area * area < longest * ROBOT_RADIUS**2, longest, -1.0)
+                blocked = where(area * area < longest * (ROBOT_RADIUS * ROBOT_RADIUS), longest, -1.0)
                 links = where(blocked == ij, links & ~word(BITS[j]), links)
                 links = where(blocked == ik, links & ~word(BITS[k]), links)
                 theirs = where(blocked == jk, theirs & ~word(BITS[k]), theirs)

@@ -9,6 +9,7 @@ from democho_sim.compilation import stage
 from democho_sim.drivers.state import Swarms
 from democho_sim.layout import Grid, aligned
 from democho_sim.stages.body import outside
+from democho_sim.tracing import traced
 from democho_sim.vectors.cpus import WIDTH
 from democho_sim.vectors.primitives import (
     Array,
@@ -77,14 +78,14 @@ def _fetch_group(swarms: Swarms, sorting: Sorting, group: int, sources: Word) ->
         words(moved)[row] = look_up(sorting.robot_words[row * WIDTH :], held(moved, at.INDEX))
 
 
-@stage
+@traced
 def in_memory_of(swarms: Swarms, slots: Word) -> Word:
     """Where in `robot_words` the first row of the robot in each slot is."""
     lane = slots & (WIDTH - 1)
     return (slots - lane) * swarms.robots.shape[1] + lane
 
 
-@stage
+@traced
 def _place_on_curve(pixels: Grid, x: Real, y: Real) -> Word:
     scale = DIGITS * real(pixels.per_metre) / most(pixels.columns, pixels.rows)
     u, v = word(clamp((x - pixels.left) * scale, 0.0, 255.0)), word(clamp((y - pixels.bottom) * scale, 0.0, 255.0))

@@ -12,6 +12,7 @@ from democho_sim.layout import World
 from democho_sim.robot import ACCELERATION, AXLE, ROBOT_RADIUS, TICK, TOP_SPEED
 from democho_sim.stages.chance import FOR_WHEELS, normal
 from democho_sim.stages.maths import cell, direction
+from democho_sim.tracing import traced
 from democho_sim.vectors.primitives import (
     Array,
     Mask,
@@ -49,7 +50,7 @@ def longest_step(wheel_noise: Array, pace: Array, wheel_bias: Array) -> Array:
     return np.minimum(TOP_SPEED * TICK * (1.001 + 3 * wheel_noise) * pace * (1 + 3 * wheel_bias), FASTEST_WHEEL * TICK)
 
 
-@stage
+@traced
 def drive(robot: Rows, episode: Rows) -> None:
     """Apply the wheel speeds for a tick: turn, and plan a step."""
     noise = episode[at.WHEEL_NOISE]
@@ -59,7 +60,7 @@ def drive(robot: Rows, episode: Rows) -> None:
     _turn(robot, (right - left) * (1 / AXLE))
 
 
-@stage
+@traced
 def move(robot: Rows, episode: Rows, contacts: int) -> tuple[Real, Real, Real, Real]:
     """Take as much of the step as the contacts allow. Returns the robot's `outside`."""
     dx, dy = _slide(robot, contacts, robot[at.STEP_X], robot[at.STEP_Y])
@@ -69,13 +70,13 @@ def move(robot: Rows, episode: Rows, contacts: int) -> tuple[Real, Real, Real, R
     return outside(robot)
 
 
-@stage
+@traced
 def outside(robot: Rows) -> tuple[Real, Real, Real, Real]:
     """What peers can see: the position, and the last step."""
     return robot[at.X], robot[at.Y], robot[at.STEP_X], robot[at.STEP_Y]
 
 
-@stage
+@traced
 def _free_step(robot: Rows, speed: Real) -> tuple[Real, Real]:
     """The step in free space. The velocity reaches its target late, as the drive force is limited."""
     vx, vy = speed * robot[at.COS], speed * robot[at.SIN]
@@ -86,7 +87,7 @@ def _free_step(robot: Rows, speed: Real) -> tuple[Real, Real]:
     return vx * TICK - change_x * delay, vy * TICK - change_y * delay
 
 
-@stage
+@traced
 def _turn(robot: Rows, rate: Real) -> None:
     angle = rate * (TICK - PHYSICS_STEP) + robot[at.TURN_RATE] * PHYSICS_STEP
     square = angle * angle
@@ -123,7 +124,7 @@ def _stop_short(robot: Rows, episode: Rows, contacts: int, dx: Real, dy: Real) -
     return dx * share, dy * share
 
 
-@stage
+@traced
 def peer_contact(robot: Rows, dx: Real, dy: Real, step_x: Real, step_y: Real) -> Contact:
     """With a peer at an offset, which is expected to repeat its last step.
 
@@ -137,18 +138,18 @@ def peer_contact(robot: Rows, dx: Real, dy: Real, step_x: Real, step_y: Real) ->
     return nx, ny, room, real(PEER_GRIP), step_y * nx - step_x * ny - rims
 
 
-@stage
+@traced
 def _with_turn_rate(step: Real, rate: Real) -> Real:
     """A record has only four values, so the turn rate rides in the step's last byte. The nudge avoids subnormals."""
     return from_bits((bits(step + 1e-12) & 0xFFFFFF00) | word(clamp(rate * 16.0 + 128.5, 0.0, 255.0)))
 
 
-@stage
+@traced
 def _turn_rate_in(step: Real) -> Real:
     return real(bits(step) & 255) * (1 / 16) - 8.0
 
 
-@stage
+@traced
 def wall_contact(ax: Real, ay: Real, ex: Real, ey: Real) -> Contact:
     """With an edge that runs from the offset (ax, ay) by (ex, ey)."""
     along = clamp((ax * ex + ay * ey) * (-1.0 / (ex * ex + ey * ey + 1e-20)), 0.0, 1.0)
@@ -156,7 +157,7 @@ def wall_contact(ax: Real, ay: Real, ex: Real, ey: Real) -> Contact:
     return nx, ny, distance - ROBOT_RADIUS, real(WALL_GRIP), real(0.0)
 
 
-@stage
+@traced
 def note(robot: Rows, episode: Rows, contacts: int, present: Mask, contact: Contact) -> int:
     """Keep a contact if it could block the next step. Returns the new number of contacts."""
     nx, ny, room, grip, drift = contact
@@ -167,7 +168,7 @@ def note(robot: Rows, episode: Rows, contacts: int, present: Mask, contact: Cont
     return contacts + anywhere(blocks)
 
 
-@stage
+@traced
 def count_time_in_region(robot: Rows, world: World) -> None:
     """In foraging, the row counts items instead: one that is being carried is a half, and a delivered one is whole."""
     zone = real(look_up(world.region, cell(world.pixels, robot[at.X], robot[at.Y])))

@@ -8,6 +8,7 @@ import numpy as np
 
 from democho_sim.compilation import stage
 from democho_sim.layout import KEY, TICK_KEY
+from democho_sim.tracing import traced
 from democho_sim.vectors.primitives import Real, Rows, Word, real, word, words
 
 GOLDEN = 0x9E3779B9  # 2**32 over the golden ratio, which spreads consecutive ticks evenly
@@ -19,7 +20,7 @@ FOR_OTHERS = 28  # up to 125: for other kinds of controller
 FOR_STALL, FOR_PAUSE = 126, 127
 
 
-@stage
+@traced
 def mix(x: Word) -> Word:
     """MurmurHash3's finaliser."""
     x = (x ^ (x >> 16)) * 0x85EBCA6B
@@ -36,32 +37,32 @@ def key(seed: Word, number: Word) -> Word:
     return np.uint32(x >> np.uint64(32))
 
 
-@stage
+@traced
 def begin_draws(robot: Rows, tick: int) -> None:
     """Hash the robot's key and the tick into TICK_KEY, from which all of this tick's draws come."""
     state = words(robot)
     state[TICK_KEY] = mix(state[KEY] + word(tick) * GOLDEN) | 1
 
 
-@stage
+@traced
 def draw(robot: Rows, purpose: int) -> Word:
     """TICK_KEY × MULTIPLIER^(purpose + 1), modulo 2**32. It is the same throughout a tick."""
     return words(robot)[TICK_KEY] * POWERS[purpose]
 
 
-@stage
+@traced
 def uniform(robot: Rows, purpose: int) -> Real:
     """From 0 up to but not including 1."""
     return real(draw(robot, purpose) >> 8) * 2.0**-24
 
 
-@stage
+@traced
 def jitter(robot: Rows, purpose: int, size: Real) -> Real:
     """Uniform between −size and size."""
     return real(draw(robot, purpose)) * (size * 2.0**-31)
 
 
-@stage
+@traced
 def normal(robot: Rows, purpose: int, deviation: Real) -> Real:
     """Close to normal, and within three standard deviations. It takes three purposes."""
     total = real(draw(robot, purpose)) + real(draw(robot, purpose + 1)) + real(draw(robot, purpose + 2))

@@ -17,6 +17,7 @@ from democho_sim.robot import (
 )
 from democho_sim.stages.chance import FOR_TRANSITION, FOR_TURN, uniform
 from democho_sim.stages.machines import Tables
+from democho_sim.tracing import traced
 from democho_sim.vectors.primitives import (
     Real,
     Rows,
@@ -41,7 +42,7 @@ SENSOR_COS, SENSOR_SIN = (f(np.radians(SENSOR_DEGREES)).astype(np.float32) for f
 RECENT_READINGS = (1 << GROUND_TICKS * GROUND_POINTS) - 1  # a bit for each ground reading that has a vote
 
 
-@stage
+@traced
 def obstacles(robot: Rows) -> tuple[Real, Real]:
     """The sum of the proximity readings, no longer than 1."""
     x, y = _vector_sum(robot, at.PROXIMITY)
@@ -49,7 +50,7 @@ def obstacles(robot: Rows) -> tuple[Real, Real]:
     return x * scale, y * scale
 
 
-@stage
+@traced
 def light_direction(robot: Rows) -> tuple[Real, Real]:
     """A unit vector, or zero in the dark."""
     x, y = _vector_sum(robot, at.LIGHT)
@@ -60,7 +61,7 @@ def light_direction(robot: Rows) -> tuple[Real, Real]:
     return x * scale, y * scale
 
 
-@stage
+@traced
 def _vector_sum(robot: Rows, first: int) -> tuple[Real, Real]:
     x, y = real(0.0), real(0.0)
     for k in range(SENSORS // 2):  # the sensors are in mirrored pairs
@@ -69,7 +70,7 @@ def _vector_sum(robot: Rows, first: int) -> tuple[Real, Real]:
     return x, y
 
 
-@stage
+@traced
 def remember_ground(robot: Rows) -> None:
     state = words(robot)
     blacks, whites = state[at.BLACKS] << GROUND_POINTS, state[at.WHITES] << GROUND_POINTS
@@ -79,7 +80,7 @@ def remember_ground(robot: Rows) -> None:
     state[at.BLACKS], state[at.WHITES] = blacks & RECENT_READINGS, whites & RECENT_READINGS
 
 
-@stage
+@traced
 def ground_colour(robot: Rows) -> Word:
     """BLACK, GREY or WHITE, by a vote of the last fifteen readings."""
     state = words(robot)
@@ -87,7 +88,7 @@ def ground_colour(robot: Rows) -> Word:
     return where(black, BLACK, where(white, WHITE, word(GREY)))
 
 
-@stage
+@traced
 def remember_peers(robot: Rows, tick: int) -> None:
     """Keep PEERS_X and PEERS_Y the sum of the recent signals."""
     recent, oldest = in_memory(robot), at.SIGNALS + 2 * (tick % MESSAGE_TICKS)
@@ -113,14 +114,14 @@ def behave(robot: Rows) -> None:
     robot[at.LEFT_WHEEL], robot[at.RIGHT_WHEEL] = left * TOP_SPEED, right * TOP_SPEED
 
 
-@stage
+@traced
 def follow(x: Real, y: Real) -> tuple[Real, Real]:
     square = x * x + y * y
     inner = where(square < 0.01, 1.0, x * inverse_sqrt(square))
     return where(y > 0.0, inner, 1.0), where(y > 0.0, 1.0, inner)
 
 
-@stage
+@traced
 def _explore(robot: Rows, near_x: Real, near_y: Real) -> Real:
     """Count down a turn, or begin one at an obstacle. Returns 1 to spin left now, −1 right and 0 not at all."""
     remaining = robot[at.TURN]
@@ -131,7 +132,7 @@ def _explore(robot: Rows, near_x: Real, near_y: Real) -> Real:
     return turning
 
 
-@stage
+@traced
 def index_chances(robot: Rows, episode: Rows, tables: Tables) -> None:
     """Leave in INDEX the record of `tables.leaving` for this state, floor colour and number of neighbours."""
     _, colours, quads, counts, _ = tables.leaving.shape
@@ -155,7 +156,7 @@ def transition(robot: Rows, episode: Rows, tables: Tables) -> bool:
     return anywhere(changes)
 
 
-@stage
+@traced
 def enter(robot: Rows, tables: Tables) -> None:
     """Take up the behaviour that `transition` left in INDEX, afresh in the lanes that changed state."""
     behaviour = gather(tables.behaviours, held(robot, at.INDEX))

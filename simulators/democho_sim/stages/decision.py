@@ -6,18 +6,19 @@ from democho_sim import layout as at
 from democho_sim.compilation import stage
 from democho_sim.stages import chocolate, extended, shared_order
 from democho_sim.stages.machines import Tables
+from democho_sim.tracing import traced
 from democho_sim.tuning import UNHEARD
 from democho_sim.vectors.primitives import Rows
 
 
-@stage
+@traced
 def begin_deciding(reals: Any, tables: Tables, state: int) -> None:
     """Put one robot, whose rows are zeros, in the first state of its machine."""
     for k in range(4):
         reals[at.LIGHT_GAIN + k] = tables.behaviours[state, k]
     for k in range(3):
         reals[at.MANOEUVRE + k] = tables.extended[state, 0, k]
-    reals[at.NEAREST_SQUARE] = reals[at.REMEMBERED_SQUARE] = UNHEARD**2
+    reals[at.NEAREST_SQUARE] = reals[at.REMEMBERED_SQUARE] = UNHEARD * UNHEARD
     reals[at.NEXT_STATE] = -1.0
 
 

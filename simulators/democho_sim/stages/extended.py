@@ -15,6 +15,7 @@ from democho_sim.stages import chocolate
 from democho_sim.stages.light import response
 from democho_sim.stages.machines import Tables
 from democho_sim.stages.maths import quarter_turns
+from democho_sim.tracing import traced
 from democho_sim.vectors.primitives import (
     Mask,
     Real,
@@ -49,7 +50,7 @@ def behave(robot: Rows, episode: Rows, tables: Tables, tick: int, needs: int) ->
     own[at.NEAREST_SQUARE] = own[at.REMEMBERED_SQUARE] = nearest * nearest
 
 
-@stage
+@traced
 def _brightness(robot: Rows) -> Real:
     """What a sensor would read if it faced the light, by least squares. The heading changes it by 3% at most."""
     x, y = real(0.0), real(0.0)
@@ -74,13 +75,13 @@ def _manoeuvre(robot: Rows) -> None:
         _circle_light(robot, kind == at.CIRCLE_LIGHT)
 
 
-@stage
+@traced
 def _set_wheels(robot: Rows, chosen: Mask, left: Real, right: Real) -> None:
     robot[at.LEFT_WHEEL] = where(chosen, left * TOP_SPEED, robot[at.LEFT_WHEEL])
     robot[at.RIGHT_WHEEL] = where(chosen, right * TOP_SPEED, robot[at.RIGHT_WHEEL])
 
 
-@stage
+@traced
 def _follow_edge(robot: Rows, chosen: Mask) -> None:
     """Keep the paint and any obstacle on the left. The setting is the paint's shade, or NO_PAINT to follow walls."""
     own, painted = in_memory(robot), real(0.0)
@@ -99,13 +100,13 @@ def _follow_edge(robot: Rows, chosen: Mask) -> None:
     _set_wheels(robot, following, left * pace, right * pace)
 
 
-@stage
+@traced
 def _pace(robot: Rows) -> Real:
     """Slower with peers ahead and faster with peers behind, so that a file of robots spaces itself out."""
     return clamp(tuning.PACE - tuning.SPACING_GAIN * robot[at.PEERS_X], tuning.SLOWEST_PACE, 1.0)
 
 
-@stage
+@traced
 def _count_streak(own: Rows, painted: Real, obstacle: Mask) -> Real:
     """STREAK counts the ticks wholly on the paint or, if negative, those off the edge. A robot is part of any edge."""
     counts = (own[at.SETTING] == at.NO_PAINT) | (own[at.NEAREST_SQUARE] < tuning.TOUCHING**2)
@@ -114,7 +115,7 @@ def _count_streak(own: Rows, painted: Real, obstacle: Mask) -> Real:
     return own[at.STREAK]
 
 
-@stage
+@traced
 def _cruise(robot: Rows, chosen: Mask, clear: Mask) -> None:
     """Away from the edge the robot explores, but not by exploration's turns at mere noise, nor by its short ones."""
     turn = robot[at.TURN]
@@ -122,7 +123,7 @@ def _cruise(robot: Rows, chosen: Mask, clear: Mask) -> None:
     robot[at.TURN] = where(begins, where(clear, 0.0, turn + clamp(turn, -1.0, 1.0) * tuning.LEAST_TURN), turn)
 
 
-@stage
+@traced
 def _circle_light(robot: Rows, chosen: Mask) -> None:
     """Keep the light on the left, at the brightness of the setting."""
     own = in_memory(robot)
@@ -153,7 +154,7 @@ def _check_thresholds(robot: Rows, episode: Rows, tables: Tables, tick: int) -> 
     own[at.NEXT_STATE] = target
 
 
-@stage
+@traced
 def overrule(robot: Rows, episode: Rows) -> bool:
     """After Chocolate's `transition`: a threshold comes first. Returns whether some lane has to `enter` a state."""
     target = in_memory(robot)[at.NEXT_STATE]
@@ -163,7 +164,7 @@ def overrule(robot: Rows, episode: Rows) -> bool:
     return anywhere(robot[at.SETTLED] == 0.0)
 
 
-@stage
+@traced
 def enter(robot: Rows, tables: Tables) -> None:
     """As Chocolate's `enter`."""
     own = in_memory(robot)

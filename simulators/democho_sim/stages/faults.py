@@ -4,16 +4,16 @@ A robot that stands still goes on sensing, deciding and sending, as a real e-puc
 """
 
 from democho_sim import layout as at
-from democho_sim.compilation import stage
 from democho_sim.stages.body import FASTEST_WHEEL
 from democho_sim.stages.chance import FOR_PAUSE, FOR_STALL, FOR_WHEELS, begin_draws, normal, uniform
+from democho_sim.tracing import traced
 from democho_sim.vectors.primitives import Rows, in_memory, least, most, where
 
 FOR_GOOD = 1e9  # ticks, from which a float32 cannot count down
 LAST_TICK = 2**31 - 1  # which no episode reaches, so its draws serve for what is drawn once
 
 
-@stage
+@traced
 def weaken(robot: Rows, episode: Rows, tick: int) -> None:
     """Turn the wheel speeds that were chosen into those that the motors give. Call it before `drive`."""
     own = in_memory(robot)

@@ -6,17 +6,18 @@ from democho_sim.layout import GROUND_POINTS, PATTERNED, World
 from democho_sim.robot import GROUND_AHEAD, GROUND_APART
 from democho_sim.stages.chance import FOR_GROUND, jitter
 from democho_sim.stages.maths import cell
+from democho_sim.tracing import traced
 from democho_sim.vectors.primitives import Rows, anywhere, clamp, held, look_up, real, where, words
 
 
-@stage
+@traced
 def index_tile(robot: Rows, world: World) -> None:
     words(robot)[at.TILE] = cell(
         world.tiles, robot[at.X] + GROUND_AHEAD * robot[at.COS], robot[at.Y] + GROUND_AHEAD * robot[at.SIN]
     )
 
 
-@stage
+@traced
 def read_tile(robot: Rows, world: World) -> bool:
     """Read a plain floor with one look-up. Returns whether some lane has to `read_pixels`."""
     shade = real(look_up(world.plain, held(robot, at.TILE)))
@@ -25,7 +26,7 @@ def read_tile(robot: Rows, world: World) -> bool:
     return anywhere(shade == PATTERNED)
 
 
-@stage
+@traced
 def index_pixels(robot: Rows, world: World) -> None:
     """Leave each point's pixel in its row. The points run from right to left."""
     cos, sin, shade = robot[at.COS], robot[at.SIN], robot[at.GROUND]
@@ -36,14 +37,14 @@ def index_pixels(robot: Rows, world: World) -> None:
     robot[at.TILE] = shade
 
 
-@stage
+@traced
 def read_pixels(robot: Rows, world: World) -> None:
     shade = robot[at.TILE]
     for k in range(GROUND_POINTS):
         robot[at.GROUND + k] = where(shade == PATTERNED, real(look_up(world.floor, held(robot, at.GROUND + k))), shade)
 
 
-@stage
+@traced
 def finish(robot: Rows, episode: Rows) -> None:
     """Turn shades into readings."""
     noise = episode[at.GROUND_NOISE]

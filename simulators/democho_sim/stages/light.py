@@ -8,6 +8,7 @@ from democho_sim.layout import SENSORS, World
 from democho_sim.robot import ROBOT_HEIGHT, ROBOT_RADIUS, SENSOR_DEGREES
 from democho_sim.stages.chance import FOR_LIGHT, jitter
 from democho_sim.stages.maths import LOG2_E, cell, direction, exp2, quarter_turns
+from democho_sim.tracing import traced
 from democho_sim.vectors.primitives import (
     Array,
     Mask,
@@ -31,7 +32,7 @@ REACH = 2.5  # metres for each unit of intensity
 SHADOW_TICKS = 4  # between looks at the shadows, which cost a pass over all the peers
 
 
-@stage
+@traced
 def towards_light(robot: Rows, lights: Array, light: int) -> tuple[Real, Real, Real]:
     """The direction of a light, and how far that way the line to it stays below the top of a robot."""
     ux, uy, distance = direction(lights[light, 0] - robot[at.X], lights[light, 1] - robot[at.Y])
@@ -39,7 +40,7 @@ def towards_light(robot: Rows, lights: Array, light: int) -> tuple[Real, Real, R
     return ux, uy, where(distance < REACH * real(lights[light, 3]), length, 0.0)
 
 
-@stage
+@traced
 def casts_shadow(dx: Real, dy: Real, ux: Real, uy: Real, length: Real) -> Mask:
     """Whether a peer at an offset stands on the line that `towards_light` gave. A robot at no offset does not."""
     along, across = dx * ux + dy * uy, dx * uy - dy * ux
@@ -67,7 +68,7 @@ def sense_light(robot: Rows, episode: Rows, lights: Array) -> None:
         robot[at.LIGHT + k] = clamp(robot[at.LIGHT + k], 0.0, 1.0)
 
 
-@stage
+@traced
 def _add_light(robot: Rows, lights: Array, light: int, visible: Mask) -> None:
     dx, dy, dz = lights[light, 0] - robot[at.X], lights[light, 1] - robot[at.Y], real(lights[light, 2])
     distance = sqrt(dx * dx + dy * dy + dz * dz) * (1.0 / real(lights[light, 3]))
@@ -77,7 +78,7 @@ def _add_light(robot: Rows, lights: Array, light: int, visible: Mask) -> None:
         robot[at.LIGHT + k] += power * response(bearing, k)
 
 
-@stage
+@traced
 def response(bearing: Real, sensor: int) -> Real:
     """The share of a light that a sensor reads. The bearing is in right angles."""
     from_behind = abs(abs(bearing - SENSOR_QUARTERS[sensor]) - 2.0)

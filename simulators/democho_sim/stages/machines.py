@@ -12,6 +12,7 @@ import numpy as np
 from democho_sim.compilation import compiled, stage
 from democho_sim.layout import COLOURS
 from democho_sim.stages.maths import exp2
+from democho_sim.tracing import traced
 from democho_sim.vectors.cpus import WIDTH
 from democho_sim.vectors.primitives import Array, Real, Rows, real, rows, scatter, slot
 
@@ -67,7 +68,7 @@ def _chances(records: Array, state: int, colour: int, neighbours: Real, chances:
     return count
 
 
-@stage
+@traced
 def chance_of(offset: Real, slope: Real, neighbours: Real) -> Real:
     return 1.0 / (1.0 + exp2(offset + slope * neighbours))
 

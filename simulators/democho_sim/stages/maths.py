@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from democho_sim.compilation import stage
 from democho_sim.layout import Grid
+from democho_sim.tracing import traced
 from democho_sim.vectors.primitives import (
     Real,
     Word,
@@ -26,7 +26,7 @@ LOG2_E = math.log2(math.e)
 BITS = np.uint32(1) << np.arange(32, dtype=np.uint32)  # quicker to load into every lane than a shifted number
 
 
-@stage
+@traced
 def exp2(x: Real) -> Real:
     """2**x to one part in 10,000, for x within ±60."""
     x = clamp(x, -60.0, 60.0)
@@ -35,7 +35,7 @@ def exp2(x: Real) -> Real:
     return from_bits(word(whole + 127.0) << 23) * (1.0 + part * (0.695424 + part * (0.226308 + part * 0.078024)))
 
 
-@stage
+@traced
 def direction(x: Real, y: Real) -> tuple[Real, Real, Real]:
     """A vector as a unit vector and a length."""
     square = x * x + (y * y + 1e-16)
@@ -43,7 +43,7 @@ def direction(x: Real, y: Real) -> tuple[Real, Real, Real]:
     return x * scale, y * scale, square * scale
 
 
-@stage
+@traced
 def quarter_turns(x: Real, y: Real) -> Real:
     """The angle of a vector in right angles, from −2 to 2, to a twentieth of a degree."""
     across, up = abs(x), abs(y)
@@ -55,7 +55,7 @@ def quarter_turns(x: Real, y: Real) -> Real:
     return where(y < 0.0, -angle, angle)
 
 
-@stage
+@traced
 def cell(grid: Grid, x: Real, y: Real) -> Word:
     """The number of the cell that holds a point, or of the nearest one."""
     column = clamp((x - grid.left) * grid.per_metre, 0.0, real(grid.columns) - 1.0)
@@ -63,7 +63,7 @@ def cell(grid: Grid, x: Real, y: Real) -> Word:
     return word(row) * word(real(grid.columns)) + word(column)
 
 
-@stage
+@traced
 def lowest_bit(x: Word) -> Word:
     """The number of the lowest set bit, read from the exponent of its value as a real. It is 1 if none is set."""
     return ((bits(real(x & (0 - x))) >> 23) + 1) & 31

@@ -9,6 +9,7 @@ from democho_sim import layout as at
 from democho_sim.compilation import stage
 from democho_sim.stages import messages
 from democho_sim.stages.chance import FOR_MESSAGES, draw, mix
+from democho_sim.tracing import traced
 from democho_sim.vectors.primitives import (
     Array,
     Mask,
@@ -29,7 +30,7 @@ SLOTS = 2**11 - 1  # the bits of a slot, enough for the largest swarm
 SMALL, EMPTY = 1 << 29, 2.0  # with any 29 bits below SMALL's, a real is normal and less than EMPTY
 
 
-@stage
+@traced
 def overflows(robot: Rows, episode: Rows) -> Mask:
     return robot[at.HEARD] > episode[at.MESSAGE_CAP]
 

@@ -9,6 +9,7 @@ from democho_sim.compilation import stage
 from democho_sim.layout import Edges
 from democho_sim.robot import ROBOT_RADIUS
 from democho_sim.stages.maths import BITS, cell
+from democho_sim.tracing import traced
 from democho_sim.vectors.primitives import (
     Mask,
     Real,
@@ -33,53 +34,53 @@ ENDS = 1.0001  # the clearance of the two robots at a line's ends, which stays a
 Line = tuple[Real, Real, Real, Real]
 
 
-@stage
+@traced
 def arrival_limit(episode: Rows) -> Word:
     """A message arrives if a random word is below this."""
     return word(least(1.0 - episode[at.MESSAGE_LOSS], 1 - 2.0**-24) * 2.0**24) << 8
 
 
-@stage
+@traced
 def arrivals(later_key: Word, earlier_key: Word, limit: Word) -> tuple[Mask, Mask]:
     """Whether a message reaches each of two robots. The sum and the difference of their tick keys are independent."""
     return later_key + earlier_key < limit, later_key - earlier_key < limit
 
 
-@stage
+@traced
 def signal_weight(square: Real) -> Real:
     """What turns an offset of this squared length into unit vector / (1 + range), with range in cm less 7."""
     square = most(square, (2 * ROBOT_RADIUS - 0.001) ** 2)
     return inverse(square * (100.0 - 6.0 * inverse_sqrt(square)))
 
 
-@stage
+@traced
 def add(arrived: Mask, heard: Real, x: Real, y: Real, dx: Real, dy: Real, weight: Real) -> tuple[Real, Real, Real]:
     """Add a message from an offset to a count and a sum."""
     weight = where(arrived, weight, 0.0)
     return heard + where(arrived, 1.0, 0.0), x + dx * weight, y + dy * weight
 
 
-@stage
+@traced
 def note(robot: Rows, arrived: Mask, dx: Real, dy: Real, weight: Real) -> None:
     """Add a message to a robot's own count and sum."""
     total = add(arrived, robot[at.HEARD], robot[at.SIGNAL_X], robot[at.SIGNAL_Y], dx, dy, weight)
     robot[at.HEARD], robot[at.SIGNAL_X], robot[at.SIGNAL_Y] = total
 
 
-@stage
+@traced
 def note_distance(robot: Rows, arrived: Mask, square: Real) -> None:
     own = in_memory(robot)
     own[at.NEAREST_SQUARE] = where(arrived, least(square, own[at.NEAREST_SQUARE]), own[at.NEAREST_SQUARE])
 
 
-@stage
+@traced
 def receive(robot: Rows) -> None:
     """Turn the sum of this tick's messages into the robot's frame."""
     cos, sin, x, y = robot[at.COS], robot[at.SIN], robot[at.SIGNAL_X], robot[at.SIGNAL_Y]
     robot[at.SIGNAL_X], robot[at.SIGNAL_Y] = x * cos + y * sin, y * cos - x * sin
 
 
-@stage
+@traced
 def line_to(x: Real, y: Real) -> Line:
     """The line of sight to a peer at an offset."""
     per_square = 1.0 / (x * x + y * y + 1e-20)
@@ -87,7 +88,7 @@ def line_to(x: Real, y: Real) -> Line:
     return x * along, y * along, -y * across, x * across
 
 
-@stage
+@traced
 def clearance(line: Line, dx: Real, dy: Real) -> Real:
     """Below 1 if a robot at an offset stands in the way: between the line's ends, and within its radius of it."""
     along_x, along_y, across_x, across_y = line

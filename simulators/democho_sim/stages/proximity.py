@@ -9,12 +9,12 @@ import math
 import numpy as np
 
 from democho_sim import layout as at
-from democho_sim.compilation import stage
 from democho_sim.layout import RAY_REACH, SENSORS, WALL_REACH, Edges
 from democho_sim.robot import RAY_START, ROBOT_RADIUS
 from democho_sim.stages.body import note, peer_contact, wall_contact
 from democho_sim.stages.chance import FOR_PROXIMITY, jitter
 from democho_sim.stages.maths import cell
+from democho_sim.tracing import traced
 from democho_sim.vectors.primitives import (
     Array,
     Mask,
@@ -41,13 +41,13 @@ _ANGLES = [math.radians(11.25 + 45 * k) for k in range(LINES)]
 RAY_COS, RAY_SIN = np.cos(_ANGLES).astype(np.float32), np.sin(_ANGLES).astype(np.float32)
 
 
-@stage
+@traced
 def begin(robot: Rows) -> None:
     for k in range(SENSORS):
         robot[at.PROXIMITY + k] = 0.0
 
 
-@stage
+@traced
 def meet_peer(robot: Rows, episode: Rows, contacts: int, present: Mask, bodies: Array, peer: Word) -> int:
     """Take in a peer within reach, by its slot in the table of what `move` returned. Returns `contacts` anew."""
     x, y, step_x, step_y = gather(bodies, peer)
@@ -64,12 +64,12 @@ def meet_peer(robot: Rows, episode: Rows, contacts: int, present: Mask, bodies: 
     return contacts
 
 
-@stage
+@traced
 def index_walls(robot: Rows, walls: Edges) -> None:
     words(robot)[at.INDEX] = cell(walls.grid, robot[at.X], robot[at.Y])
 
 
-@stage
+@traced
 def find_walls(robot: Rows, walls: Edges) -> bool:
     """Look up the edges within reach. Returns whether there are any."""
     first, count, tall, _ = gather(walls.cells, held(robot, at.INDEX))
@@ -78,7 +78,7 @@ def find_walls(robot: Rows, walls: Edges) -> bool:
     return anywhere(count > 0.0)
 
 
-@stage
+@traced
 def meet_wall(robot: Rows, episode: Rows, contacts: int, walls: Edges, edge: Real) -> tuple[int, bool]:
     """Take in one of the edges that were found. Returns `contacts` anew, and whether there are more edges."""
     present, cos, sin = robot[at.EDGES] > edge, robot[at.COS], robot[at.SIN]
@@ -95,13 +95,13 @@ def meet_wall(robot: Rows, episode: Rows, contacts: int, walls: Edges, edge: Rea
     return contacts, anywhere(more)
 
 
-@stage
+@traced
 def _strike(robot: Rows, line: int, nearness: Real) -> None:
     robot[at.PROXIMITY + line] = most(nearness, robot[at.PROXIMITY + line])
     robot[at.PROXIMITY + LINES + line] = least(nearness, robot[at.PROXIMITY + LINES + line])
 
 
-@stage
+@traced
 def finish(robot: Rows, episode: Rows) -> None:
     """Turn inverse distances into readings. A ray that starts inside a body does not see it."""
     noise = episode[at.PROXIMITY_NOISE]

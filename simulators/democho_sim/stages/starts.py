@@ -41,7 +41,8 @@ def _scatter(starts: Starts, seeds: Array, poses: Array, latest: Array, earlier:
             if math.isnan(swarm[robot, 0]):
                 for tries in range(2 * PATIENCE + 1):
                     (x, y), stream = _point(starts, seed, stream), stream + 3
-                    if _is_clear(swarm, latest, earlier, x, y, 2 * ROBOT_RADIUS * min(1.0, 2 - tries / PATIENCE)):
+                    share = 1.0 if tries < PATIENCE else 2 - tries / PATIENCE
+                    if _is_clear(swarm, latest, earlier, x, y, 2 * ROBOT_RADIUS * share):
                         break
                 swarm[robot, 0], swarm[robot, 1] = x, y
                 bucket = _bucket(x, y)
