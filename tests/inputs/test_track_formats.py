@@ -1,4 +1,5 @@
 import numpy as np
+import openpyxl
 import pytest
 from design_samples import small
 from track_samples import EPOCH, circling, write, write_long, write_odometry, write_wide
@@ -65,6 +66,18 @@ def test_a_file_for_each_robot_is_one_run(tmp_path, header):
     run = read_one(files, frame_rate=5)
     assert_circles(run)
     assert run.robots == ("r0", "r1", "r2")
+
+
+def test_a_sheet_for_each_robot_is_one_run(tmp_path):
+    book = openpyxl.Workbook()
+    for k in range(3):
+        sheet = book.create_sheet(f"r{k}")
+        for row in [["time", "x", "y"], *np.column_stack([TIMES, POSITIONS[:, k]]).tolist()]:
+            sheet.append(row)
+    book.save(tmp_path / "run.xlsx")
+    run = read_one(tmp_path / "run.xlsx")
+    assert_circles(run)
+    assert (run.name, run.robots) == ("run.xlsx", ("r0", "r1", "r2"))
 
 
 def test_a_file_of_a_robot_that_stands_still_belongs_to_the_run_too(tmp_path):
@@ -158,6 +171,13 @@ def test_a_robot_that_is_found_again_under_a_new_id_keeps_its_track(tmp_path):
     run = read_one(write(tmp_path / "renamed.csv", "time,id,x,y", rows))
     assert_circles(run)
     assert "7 as 1" in run.notes[0]
+
+
+def test_a_tag_too_many_that_is_seen_for_a_moment_is_left_out(tmp_path):
+    ghost = np.where((TIMES > 9.5)[:, None, None], np.full((1, 2), 0.5), np.nan)
+    run = read_one(write_long(tmp_path / "ghost.csv", TIMES, np.hstack([ghost, POSITIONS]), [17, 0, 1, 2]))
+    assert_circles(run)
+    assert run.notes[0].endswith("seen only at times: 17.")
 
 
 def test_on_a_clock_a_run_starts_when_the_waiting_robots_move(tmp_path):

@@ -129,7 +129,7 @@ def test_a_reading_off_the_floor_gets_a_note_and_does_not_sink_the_file(read):
         (track("time,id,x,y", "{t},{i},{x},{y}") + "10,1,0.3,0\n", "line 155: robot '1' is listed twice.*`run` column"),
         (track("time,id,x,y", "{t},{i},{x},{y}") + ",1,0.3,0\n", "line 155 has no time"),
         ("run,time,id,x,y\n" + stamped(1, 0, 10) + stamped(2, 0, 0, 5, 12), "run 2: no robot was tracked at 10 s"),
-        ("run,x,y\n1,0,0\n2,NaN,NaN\n", "run '2': no robot"),
+        ("run,x,y\n1,0,0\n2,NaN,NaN\n", "run 2: no robot"),
         ("run,time,id,x,y\n" + stamped(1, 8, *range(7)), "stamped 8 to 14 s.*not clear when the run began"),
         ("run,time,id,x,y\n" + stamped(1, 0, *range(11)) + stamped(1, 15, *range(11)), "several runs"),
         ("time,x,y\n0,0,0\n", "no robot was tracked at 10 s"),

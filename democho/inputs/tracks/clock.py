@@ -118,7 +118,8 @@ class Clock:
         if last > LONGEST * end + NEAR or has_another_run:
             raise InputError(
                 f"line {lines[times.argmax()]} is {last:g} s into a run of {end:g} s. If the times are milliseconds, "
-                "write time (ms); if these are several runs, add a `run` column, or give each its own file or folder."
+                "write time (ms). If these are several runs, add a `run` column, or give each its own file or folder. "
+                "If you gave a frame rate, check that it is in frames a second."
             )
 
     def _last_frame(self, readings: Readings) -> Readings:

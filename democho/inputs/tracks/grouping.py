@@ -1,6 +1,7 @@
 """Which files make one run."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,15 +15,20 @@ SPARE_TAGS = 8  # beside the robots, such as those at an arena's corners
 
 
 def by_run(recordings: list[Recording], robots: int, scale: float) -> list[Recording]:
-    """One for each run. Those of single robots belong together if they share a folder and a `run`."""
+    """One for each run. Those of single robots belong together if they share a home and a `run`."""
     swarms, alone = {}, defaultdict(list)
     for number, recording in enumerate(recordings):
         if _is_of_one_robot(recording, robots, scale):
-            alone[(recording.path.absolute().parent, recording.label) if robots > 1 else number].append(number)
+            alone[(_home(recording).absolute(), recording.label) if robots > 1 else number].append(number)
         else:
             swarms[number] = recording
     swarms |= {numbers[0]: _as_one([recordings[k] for k in numbers], robots) for numbers in alone.values()}
     return [swarms[number] for number in sorted(swarms)]
+
+
+def _home(recording: Recording) -> Path:
+    """The workbook of a sheet, or the folder of a file."""
+    return recording.path if recording.sheet else recording.path.parent
 
 
 def _is_of_one_robot(recording: Recording, robots: int, scale: float) -> bool:
@@ -44,7 +50,7 @@ def _is_of_one_robot(recording: Recording, robots: int, scale: float) -> bool:
 
 
 def _check_one_run(parts: list[Recording], robots: int) -> None:
-    folder = parts[0].path.parent
+    folder = _home(parts[0])
     remedy = "Put the files of each run in a folder of their own."
     if len(parts) > robots + min(SPARE_TAGS, robots - 1):
         raise InputError(f"{folder}: {len(parts)} files have one robot each, and the mission has {robots}. {remedy}")
@@ -73,11 +79,11 @@ def _as_one(parts: list[Recording], robots: int) -> Recording:
     _check_one_run(parts, robots)
     names = [_own_id(part) for part in parts]
     if "" in names or len(set(names)) < len(names):
-        names = [Path(part.path.name.removesuffix(".gz")).stem for part in parts]
+        names = [part.sheet or Path(part.path.name.removesuffix(".gz")).stem for part in parts]
     for number, part in enumerate(parts):
         part.readings["robot"] = number
-    readings, notes = np.concatenate([part.readings for part in parts]), [n for part in parts for n in part.notes]
     if len(parts) == 1:
-        return Recording(first.path, first.label, readings, names, first.is_dated, notes)
-    notes.append(f"{len(parts)} files with one robot each were read as one run.")
-    return Recording(first.path.parent, first.label, readings, names, first.is_dated, notes, has_lines=False)
+        return replace(first, robots=names)
+    readings, notes = np.concatenate([part.readings for part in parts]), [n for part in parts for n in part.notes]
+    notes.append(f"{len(parts)} {'sheets' if first.sheet else 'files'} with one robot each were read as one run.")
+    return Recording(_home(first), first.label, readings, names, first.is_dated, notes, has_lines=False)

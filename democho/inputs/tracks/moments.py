@@ -15,11 +15,10 @@ def judged_moments(run: TrackedRun, mission: Mission) -> tuple[TrackedRun, dict[
     """By demonstrated time, each robot's position or NaN. The run comes back with notes on what was taken."""
     *earlier, last = wanted = judged_times(mission)
     notes, found = [], {time: run.at(time) for time in wanted}
-    if max(earlier, default=0) + NEAR < (end := run.times[-1]) < last - NEAR and not run.is_cut:
+    end = run.times[-1]
+    if ends_early := max(earlier, default=0) + NEAR < end < last - NEAR and not run.is_cut:
         found[last] = run.at(end)
         notes.append(f"The track ends at {end:.4g} s, before {last:g} s, so it was judged by its last frame.")
-    elif len(run.times) > len(wanted) and run.seen.sum() > mission.robots * len(wanted):
-        notes.append(f"Of the whole track, the positions at {_seconds(wanted)} were judged.")
     counts = {time: int((~np.isnan(swarm[:, 0])).sum()) for time, swarm in found.items()}
     with located(run.name):
         if not any(counts.values()):
@@ -29,9 +28,12 @@ def judged_moments(run: TrackedRun, mission: Mission) -> tuple[TrackedRun, dict[
             )
         if max(counts.values()) > mission.robots:
             raise too_many_positions(max(counts.values()), mission.robots)
+    judged = {time: found[time] for time in wanted if counts[time]}
+    if mission.demonstrations and not ends_early and run.seen.sum() > mission.robots * len(wanted):
+        notes.append(f"Of the whole track, the positions at {_seconds([*judged])} were judged.")
     if missed := [time for time in wanted if not counts[time]]:
         notes.append(f"Nothing was tracked at {_seconds(missed)}, so the run is not judged there.")
-    return replace(run, notes=(*run.notes, *notes)), {time: found[time] for time in wanted if counts[time]}
+    return replace(run, notes=(*run.notes, *notes)), judged
 
 
 def _seconds(times: list[float]) -> str:

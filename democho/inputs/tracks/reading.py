@@ -95,7 +95,7 @@ def _place_in_mission(recording: Recording, mission: Mission, frame_rate: float 
 
 
 def _place(recording: Recording) -> str:
-    return f"{recording.path}, run {recording.label[:40]!r}" if recording.label else str(recording.path)
+    return f"{recording.path}, {recording.part}" if recording.part else str(recording.path)
 
 
 def _check_not_empty(recording: Recording) -> None:
@@ -106,11 +106,11 @@ def _check_not_empty(recording: Recording) -> None:
 def _names(recordings: list[Recording]) -> list[str]:
     """As short as tells the runs apart."""
     paths = [recording.path.absolute() for recording in recordings]
-    is_clear = len({path.name for path in paths}) == len(set(paths))
+    is_clear, is_one_file = len({path.name for path in paths}) == len(set(paths)), len(set(paths)) == 1
     names = []
     for path, recording in zip(paths, recordings, strict=True):
-        file, run = path.name if is_clear else f"{path.parent.name}/{path.name}", f"run {recording.label[:40]}"
-        names.append(file if not recording.label else run if len(set(paths)) == 1 else f"{file}, {run}")
+        file, part = path.name if is_clear else f"{path.parent.name}/{path.name}", recording.part
+        names.append(file if not part else part if is_one_file else f"{file}, {part}")
     return names
 
 

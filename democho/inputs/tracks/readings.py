@@ -40,8 +40,14 @@ class Recording:
     robots: list[str]
     is_dated: bool = False
     notes: list[str] = field(default_factory=list)
+    sheet: str = ""  # if the workbook has several
     is_cut: bool = False
     has_lines: bool = True  # those of one file, which a note can name
+
+    @property
+    def part(self) -> str:
+        """Which of its file's runs it is. Empty if there is only one."""
+        return ", ".join(f"{kind} {name[:40]}" for kind, name in (("sheet", self.sheet), ("run", self.label)) if name)
 
 
 def read_recordings(path: Path, robots: int) -> list[Recording]:
@@ -51,8 +57,7 @@ def read_recordings(path: Path, robots: int) -> list[Recording]:
     for sheet, blocks in sheets.items():
         with located(path if sheet is None else f"{path}: sheet {sheet!r}"):
             for recording in _Table(path).read(blocks, robots):
-                if len(sheets) > 1:
-                    recording.label = f"{sheet} {recording.label}".strip()
+                recording.sheet = sheet if sheet and len(sheets) > 1 else ""
                 found.append(recording)
     return found
 

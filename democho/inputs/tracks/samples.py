@@ -43,6 +43,7 @@ def sampled(name: str, recording: Recording, mission: Mission) -> TrackedRun:
     robots = [recording.robots[number] for number in numbers]
     if len(robots) > mission.robots and len(times) > 1:
         values, robots = _rejoined(values, robots, mission.robots, recording.notes)
+        values, robots = _without_ghosts(values, robots, mission.robots, recording.notes)
     headings = None if np.isnan(values[..., 2]).all() else (values[..., 2] + np.pi) % (2 * np.pi) - np.pi
     return TrackedRun(
         name, tuple(robots), times, values[..., :2].copy(), headings, tuple(recording.notes), recording.is_cut
@@ -67,9 +68,18 @@ def _rejoined(
         joins.append(f"{names[new]} as {names[old]}")
     if joins:
         notes.append(f"There are more ids than robots, so new ids were taken as robots found again: {listed(joins)}.")
-    if len(kept) > robots:
-        notes.append(f"For a time {len(kept)} tags were tracked, and the mission has {robots} robots.")
     return values[:, sorted(kept)], [names[number] for number in sorted(kept)]
+
+
+def _without_ghosts(
+    values: NDArray[np.float64], names: list[str], robots: int, notes: list[str]
+) -> tuple[NDArray[np.float64], list[str]]:
+    """Of too many tags, those that are seen least are misreadings, if they are seen for under half the run."""
+    shares = np.mean(~np.isnan(values[..., 0]), axis=0)
+    ghosts = [number for number in np.argsort(-shares, kind="stable")[robots:].tolist() if shares[number] < 0.5]
+    if ghosts:
+        notes.append(f"Left out as tags too many, which were seen only at times: {listed(names[k] for k in ghosts)}.")
+    return np.delete(values, ghosts, axis=1), [name for number, name in enumerate(names) if number not in ghosts]
 
 
 def _between(
