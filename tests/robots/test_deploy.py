@@ -49,6 +49,7 @@ def server(tmp_path_factory):
     (folder / "sshd_config").write_text(
         f"ListenAddress 127.0.0.1:{port}\nHostKey {folder}/server\nAuthorizedKeysFile {folder}/user.pub\n"
         "StrictModes no\nPidFile none\nPasswordAuthentication no\nAcceptEnv WHEELS BROKEN TMPDIR\n"
+        f"PermitUserRC no\nSetEnv HOME={folder}\n"  # so that the user's own start-up files are not run
     )
     log = folder / "log"
     with subprocess.Popen([SSHD, "-D", "-f", folder / "sshd_config", "-E", log]) as sshd:
