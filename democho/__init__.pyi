@@ -1,4 +1,5 @@
 from .argos import export as export
+from .argos.deployment.api import deploy as deploy
 from .controller import Controller as Controller
 from .core.errors import InputError as InputError
 from .hooks import whole_run as whole_run

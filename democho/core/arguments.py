@@ -2,8 +2,8 @@
 
 import inspect
 import reprlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, wraps
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial, wraps
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -52,8 +52,10 @@ def _checking(function: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(function)
     def call(*given: Any, **named: Any) -> Any:
-        first = [_accept(function, name, value) for name, value in zip(names, given, strict=False)]
-        return function(*first, *given[len(names) :], **{k: _accept(function, k, v) for k, v in named.items()})
+        __tracebackhide__ = True  # IPython and pytest then leave this frame out
+        accept = partial(_accept, function)
+        by_name = dict(zip(named, map(accept, named, named.values()), strict=True))
+        return function(*map(accept, names, given), *given[len(names) :], **by_name)
 
     return call
 
@@ -64,8 +66,15 @@ def _accept(function: Callable[..., Any], name: str, value: object) -> object:
         return validator.validate_python(value)
     except ValidationError:
         caller = function.__qualname__.removesuffix(".__init__").removesuffix(".__new__")
-        advice = f" Pass its `.{name}`." * (name in getattr(value, "__dict__", ()))
+        advice = next((f" Pass its `.{part}`." for part in _fitting_parts(value, validator)), "")
         raise InputError(f"{caller}: `{name}` takes {takes}, not {described(value)}.{advice}") from None
+
+
+def _fitting_parts(value: object, validator: SchemaValidator) -> Iterator[str]:
+    """Such as `controller`, where a design is given for one. A string or a number would fit only by chance."""
+    for name, part in getattr(value, "__dict__", {}).items():
+        if name[0] != "_" and not isinstance(part, str | Real | tuple | None) and validator.isinstance_python(part):
+            yield name
 
 
 def described(value: object) -> str:

@@ -140,6 +140,8 @@ class Simulator:
 
     def replay(self, controller: Controller, seed: int, *, every: int = 1) -> Replay:
         """The episode that `run` gives for this seed, with a frame each `every` ticks and one at the end."""
+        if every < 1:
+            raise InputError(f"every is {every}. Give the ticks between frames, from 1 up.")
         ticks = np.append(np.arange(0, self.mission.ticks, every), self.mission.ticks)
         poses = np.empty((len(ticks), self.mission.robots, 3), np.float32)
         states = np.empty(poses.shape[:2], np.int64)

@@ -48,6 +48,8 @@ def compare(
 
     if scheduler and threads:
         raise InputError("--threads is for this machine. On a cluster, each worker's threads decide. Leave it out.")
+    if threads is not None and threads < 1:
+        raise InputError(f"threads is {threads}. Give at least 1.")
     changes = {"repeats": repeats, "budget": budget, "measure": measure}
     plan = study if isinstance(study, Study) else load_study(study, profile=profile, device=device, **changes)
     with ExitStack() as stack:

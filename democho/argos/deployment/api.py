@@ -9,6 +9,7 @@ from pathlib import Path
 from democho.argos.deployment.addresses import parse_addresses
 from democho.argos.deployment.bundle import Bundle, automode_bundle, host_bundle
 from democho.argos.deployment.connection import SSH_FAILED, STOPPED, Connection
+from democho.core.arguments import checked
 from democho.core.errors import InputError
 
 PREPARING_SECONDS = 90  # to copy half a megabyte to each of many robots over Wi-Fi, and to set them up
@@ -17,6 +18,7 @@ EARLY_SECONDS = 1  # more than robots' clocks drift in the longest mission
 LATENESS, LATE_SECONDS = 1.5, 15  # AutoMoDe counts ticks, and they may each run over
 
 
+@checked
 def deploy(
     folder: Path,
     robots: Iterable[str],
