@@ -174,7 +174,7 @@ def test_a_robot_that_is_found_again_under_a_new_id_keeps_its_track(tmp_path):
 
 
 def test_a_tag_too_many_that_is_seen_for_a_moment_is_left_out(tmp_path):
-    ghost = np.where((TIMES > 9.5)[:, None, None], np.full((1, 2), 0.5), np.nan)
+    ghost = np.where((TIMES > 6)[:, None, None], POSITIONS[:, :1] + 0.3, np.nan)
     run = read_one(write_long(tmp_path / "ghost.csv", TIMES, np.hstack([ghost, POSITIONS]), [17, 0, 1, 2]))
     assert_circles(run)
     assert run.notes[0].endswith("seen only at times: 17.")

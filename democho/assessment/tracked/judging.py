@@ -56,7 +56,7 @@ class TrackedJudge:
         scores = [run.figures["objective"] for run in runs if "objective" in run.figures]
         summary = (*found.summary, *notes_of(self.runs), *self._omissions(len(scores), len(simulated)))
         objective = round(float(np.mean(scores)), 4) if scores else None
-        return TrackedAssessment(**dict(found) | {"summary": summary, "objective": objective, "runs": runs})
+        return TrackedAssessment.model_validate(dict(found, summary=summary, objective=objective, runs=runs))
 
     def _omissions(self, scored: int, simulated: int) -> list[str]:
         stages, robots, count = self._judge.sketch.stages, self._mission.robots, len(self.runs)
@@ -85,8 +85,8 @@ class TrackedJudge:
             seconds=round(min(run.times[-1], self._mission.seconds) - run.times[0], 1) if motion else None,
             passes=passes,
             figures={name: round(value, 4) for name, value in figures.items()},
-            stalled=[_sighting(run, stall.robot, stall.time) for stall in motion.stalls] if motion else (),
-            lost=_lost(run),
+            stalled=tuple(_sighting(run, stall.robot, stall.time) for stall in motion.stalls) if motion else (),
+            lost=tuple(_lost(run)),
             simulated=self._simulate(controller, run, moments, figures) if controller else None,
         )
 

@@ -21,7 +21,7 @@ STILL = 0.02  # metres within which a fixed tag jitters
 def blank_zeros(recording: Recording, scale: float) -> None:
     """Some trackers write 0, 0 for a robot that they do not see. It shows by the jump to there and back."""
     points, times = recording.readings["point"], recording.readings["time"]
-    is_zero, robots = ~points.any(axis=1), []
+    is_zero, robots = np.hypot(*points.T) == 0, []
     for robot, own in by_robot(recording.readings).items() if is_zero.any() else ():
         is_jump = (scale * np.hypot(*np.diff(points[own], axis=0).T) > MISREAD) & ~(np.diff(times[own]) > NEAR)
         if robot != UNNAMED and len(own) > LEAST_FOLLOWED and (is_jump & np.diff(is_zero[own])).any():
@@ -70,7 +70,7 @@ def _tags(recording: Recording) -> dict[str, NDArray[np.intp]]:
 def stray(points: Points, mission: Mission) -> tuple[NDArray[np.intp], Points]:
     """The indices of the points that are off the floor, and the nearest place for each: NaN if there is none near."""
     marks, free = Marks(mission), free_space(mission)
-    points = points.clip(-2 * limits.METRES, 2 * limits.METRES)
+    points = np.asarray(points, np.float64).clip(-2 * limits.METRES, 2 * limits.METRES)
     off = np.fromiter(marks.faults(points), np.intp)
     placed = np.full((len(off), 2), np.nan)
     if not off.size:

@@ -30,7 +30,7 @@ class Frame:
         if self.scale <= 0:
             raise InputError("The scale is in metres to each of the tracker's units, so it must be more than 0.")
 
-    def place(self, points: Points) -> Points:
+    def place(self, points: Points) -> NDArray[np.float64]:
         """Points of shape (..., 2), in the mission's frame."""
         cos, sin = self.scale * math.cos(math.radians(self.turn)), self.scale * math.sin(math.radians(self.turn))
         x, y = points[..., 0], -points[..., 1] if self.mirror else points[..., 1]
