@@ -55,6 +55,15 @@ def test_stalled_and_lost_robots_are_named_and_the_stall_is_unlike_the_simulator
     assert run.simulated.figures["stopped_for_good"].high < run.figures["stopped_for_good"] == 1
 
 
+def test_a_robot_that_is_lost_for_a_while_is_named_and_scores_nothing_meanwhile():
+    mission = small(robots=1, objective={"kind": "time-in-region", "regions": [LEFT]})
+    positions = np.full((601, 1, 2), -0.4)
+    positions[101:200] = np.nan
+    found = assess(mission, positions, frame_rate=10)
+    assert found.objective == pytest.approx(600 - 80, abs=2)  # a reading stands for a second to either side
+    assert found.summary == ("The tracker lost some robots for a while, and found them again: 0 for 10 s.",)
+
+
 def test_the_profile_is_that_of_the_simulated_side(tmp_path):
     (tmp_path / "slow.toml").write_text("format = 2\ntop_speed = 0.06\n")
     usual, slow = (

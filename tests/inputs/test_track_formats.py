@@ -146,6 +146,18 @@ def test_fixed_corner_tags_get_a_note(tmp_path, corner):
     assert run.notes == ("Left out as fixed tags, such as those at an arena's corners: 90, 91, 92, 93.",)
 
 
+def test_corner_tags_are_told_from_a_robot_that_never_started(tmp_path):
+    positions = np.hstack([POSITIONS, np.broadcast_to([(0.55, 0.55), (-0.55, 0.55)], (51, 2, 2))])
+    positions[:, 0] = 0.2, 0.56
+    assert read_one(write_long(tmp_path / "tags.csv", TIMES, positions)).robots == ("0", "1", "2")
+
+
+def test_corner_tags_off_the_floor_are_left_out_of_last_positions(tmp_path):
+    run = read_one(write(tmp_path / "end.csv", "x,y", [(-0.65, 0.65), *POSITIONS[-1], (0.65, 0.65)]))
+    assert run.positions == pytest.approx(POSITIONS[-1:])
+    assert run.notes[0].endswith("line 2, line 6.")
+
+
 def test_a_jump_to_exactly_zero_is_a_robot_that_was_not_seen(tmp_path):
     positions = POSITIONS.copy()
     positions[-3:, 2] = positions[:, 0] = 0

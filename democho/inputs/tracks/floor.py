@@ -11,7 +11,6 @@ from democho.inputs.tracks.run import NEAR, listed
 from democho.mission import Mission
 from democho.mission.checks import Marks
 from democho.mission.space import free_space, open_floor
-from democho_sim import ROBOT_RADIUS
 
 MISREAD = 0.2  # metres from where a robot can be; parallax and lenses put a tag a few centimetres out
 LEAST_FOLLOWED = 10  # readings; fewer may be moments far apart
@@ -43,11 +42,14 @@ def drop_fixed_tags(recording: Recording, mission: Mission) -> None:
     spreads = [np.hypot(*(readings["point"][own] - place).T) for own, place in zip(tags.values(), places, strict=True)]
     is_still = np.array([np.quantile(spread, 0.95) < STILL for spread in spreads])
     is_off = ~shapely.intersects_xy(floor, *places.T)
-    is_by_a_wall = ~shapely.intersects_xy(floor.buffer(-ROBOT_RADIUS / 2), *places.T)
+    # In a single frame, or if nothing moves, only a tag that is off the floor can be told from a robot.
     is_followed = np.array([len(spread) > 2 for spread in spreads]) & ~is_still.all()
-    choices = [is_still & is_off, is_still & is_by_a_wall, is_still & is_followed]
     spare = len(tags) - mission.robots
-    fixed = next((choice for choice in choices if choice.sum() == spare > 0), is_still & is_off & is_followed)
+    fixed = is_still & is_off & (is_followed | (is_off.sum() == spare))
+    others = np.flatnonzero(is_still & is_followed & ~fixed)
+    if 0 < (missing := spare - fixed.sum()) <= len(others):  # a robot may have stood still too, but not in a corner
+        to_a_corner = shapely.distance(shapely.multipoints(mission.arena.corners), shapely.points(places[others]))
+        fixed[others[np.argsort(to_a_corner)[:missing]]] = True
     if fixed.any() and 2 * fixed.sum() < len(tags) + spare:
         names = [name for name, is_fixed in zip(tags, fixed, strict=True) if is_fixed]
         recording.readings = np.delete(readings, np.concatenate([tags[name] for name in names]))
@@ -67,10 +69,10 @@ def _tags(recording: Recording) -> dict[str, NDArray[np.intp]]:
     return {recording.robots[number]: own for number, own in by_robot(readings).items() if number != UNNAMED}
 
 
-def stray(points: Points, mission: Mission) -> tuple[NDArray[np.intp], Points]:
+def stray(points: NDArray[np.float64], mission: Mission) -> tuple[NDArray[np.intp], Points]:
     """The indices of the points that are off the floor, and the nearest place for each: NaN if there is none near."""
     marks, free = Marks(mission), free_space(mission)
-    points = np.asarray(points, np.float64).clip(-2 * limits.METRES, 2 * limits.METRES)
+    points = points.clip(-2 * limits.METRES, 2 * limits.METRES)
     off = np.fromiter(marks.faults(points), np.intp)
     placed = np.full((len(off), 2), np.nan)
     if not off.size:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import platformdirs
+from numpy.typing import NDArray
 
 from democho.core.errors import InputError
 from democho.core.files import write_file
@@ -85,7 +86,7 @@ def _picture(points: Points, ends: Points, frames: list[Frame], mission: Mission
     return ""
 
 
-def _off(points: Points, mission: Mission) -> _Off:
+def _off(points: NDArray[np.float64], mission: Mission) -> _Off:
     off, placed = stray(points, mission)
     ways = np.nan_to_num(np.hypot(*(placed - points[off]).T), nan=np.inf, posinf=np.inf)
     return _Off(*np.array([len(off), np.sum(ways > WELL_OFF), np.isinf(ways).sum()]) / len(points))

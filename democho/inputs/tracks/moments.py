@@ -6,7 +6,7 @@ import numpy as np
 
 from democho.core.errors import InputError, located
 from democho.core.geometry import Points
-from democho.inputs.tracks.run import NEAR, TrackedRun, judged_times
+from democho.inputs.tracks.run import NEAR, TrackedRun, judged_times, listed
 from democho.inputs.tracks.samples import too_many_positions
 from democho.mission import Mission
 
@@ -33,7 +33,15 @@ def judged_moments(run: TrackedRun, mission: Mission) -> tuple[TrackedRun, dict[
         notes.append(f"Of the whole track, the positions at {_seconds([*judged])} were judged.")
     if missed := [time for time in wanted if not counts[time]]:
         notes.append(f"Nothing was tracked at {_seconds(missed)}, so the run is not judged there.")
+    if run.is_whole and (gaps := _gaps(run)):
+        notes.append(f"The tracker lost some robots for a while, and found them again: {listed(gaps)}.")
     return replace(run, notes=(*run.notes, *notes)), judged
+
+
+def _gaps(run: TrackedRun) -> list[str]:
+    """Each robot's longest, if no reading stands for some of it."""
+    longest = [np.diff(run.times[seen]).max(initial=0) for seen in run.seen.T]
+    return [f"{robot} for {gap:.0f} s" for robot, gap in zip(run.robots, longest, strict=True) if gap > 2 * NEAR]
 
 
 def _seconds(times: list[float]) -> str:
