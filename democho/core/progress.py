@@ -53,7 +53,7 @@ def _in_terminal(total: int | None) -> Iterator[Draw]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-    columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    columns = BarColumn(bar_width=16), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     # What is printed meanwhile goes above the bar, unless it is meant for a file.
     options = {"transient": True, "redirect_stdout": sys.stdout.isatty()}
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=5, **options) as bar:  # type: ignore[arg-type]
