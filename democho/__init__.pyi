@@ -12,6 +12,7 @@ from .inputs.api import convert as convert
 from .inputs.api import missions as missions
 from .inputs.api import template as template
 from .inputs.tracks import Frame as Frame
+from .lessons.api import lesson as lesson
 from .mission import Area as Area
 from .mission import Demonstration as Demonstration
 from .mission import Mission as Mission

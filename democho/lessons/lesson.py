@@ -23,10 +23,13 @@ if TYPE_CHECKING:
 DOING, EVENT = 4, 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Lesson:
     summary: tuple[str, ...]
-    files: dict[str, str | bytes]
+    files: dict[str, str | bytes]  # their contents, by name
+
+    def __repr__(self) -> str:
+        return "\n".join(self.summary)
 
 
 def batches(simulator: Simulator, seeds: Array) -> Iterator[tuple[slice, Agents]]:

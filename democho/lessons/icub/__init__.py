@@ -1,0 +1,1 @@
+"""Lessons in which the iCub humanoid learns by CACLA, in MuJoCo. They need the extra `icub`."""
