@@ -104,6 +104,6 @@ CHOCOLATE = ModuleSet(
     most_states=4,
     runs_on=(
         "It uses only Chocolate's modules, so stock AutoMoDe runs it. "
-        "The exported Lua runs in ARGoS, and on e-pucks with democho-host. Neither has been tried on hardware."
+        "The exported Lua runs in ARGoS, and on e-pucks with democho-host. No export has been tried on hardware."
     ),
 )

@@ -30,13 +30,14 @@ def host_bundle(folder: Path, program: Path | None) -> Bundle:
     if not (folder / "host.xml").is_file():
         export = command_line("democho", "export", "RUN", "--out", "RUN")
         raise InputError(f"{folder} has no host.xml. Name the folder of a run or an export, or write it with {export}.")
-    if program is None and not (program := folder / "host" / "democho-host").is_file():
+    built = folder / "host" / "democho-host"
+    if not program and not built.is_file():
         raise InputError(
-            f"democho-host has not been built in {program.parent}. Build it as {folder / 'README.md'} says, "
+            f"democho-host has not been built in {built.parent}. Build it as {folder / 'README.md'} says, "
             "or name an earlier build after --program, or AutoMoDe's program after --automode."
         )
     files = {name: InputFile.open(folder / name).data for name in ("host.xml", "controller.lua")}
-    return Bundle("host", _archive(program, files), _seconds(folder / "host.xml"))
+    return Bundle("host", _archive(program or built, files), _seconds(folder / "host.xml"))
 
 
 def automode_bundle(folder: Path, program: Path) -> Bundle:

@@ -45,6 +45,7 @@ class Connection:
     def start(self) -> None:
         assert self._process
         self.started = True
+        self._errors.clear()  # the plugin's warnings as it set up would hide a later fault
         _send(self._process, b"start\n")
 
     def stop(self) -> None:

@@ -88,7 +88,7 @@ def _boundary(mission: Mission, clearance: float) -> Iterator[PlanEntry]:
 def _materials(mission: Mission) -> Iterator[PlanEntry]:
     """What the e-puck's infrared sensors need."""
     yield PlanEntry("Walls", "Pale and matt. The robots' sensors read infrared, and hardly see a black wall.")
-    levels = f"black must read under {BLACK_BELOW:g}, white over {WHITE_ABOVE:g}, and grey well between the two"
+    levels = f"black must read under {BLACK_BELOW:g}, white over {WHITE_ABOVE:g}, and grey well between"
     yield PlanEntry("Shades", f"Matt. On a calibrated robot's scale of 0 to 1, {levels}.")
     if mission.lights_on:
         yield PlanEntry("Lamps", "Incandescent or halogen, not LED. Calibrate the robots with these lamps off.")

@@ -11,13 +11,13 @@ import { button, menu, menuItem, once } from "../widgets.js";
 
 const FILES = [
   ["ARGoS export", "The experiment, and the files for robots (.zip)", "export.zip"],
-  ["Floor for a plotter", "The arena's floor at full size (.pdf)", "floor-plotter.pdf"],
-  ["Floor on A4 sheets", "The same, to print and join (.pdf)", "floor-a4.pdf"],
-  ["Floor on Letter sheets", "The same, on US paper (.pdf)", "floor-letter.pdf"],
   ["Report", "All these figures in one page (.html)", "report.html"],
   ["Mission", "The arena and the sketch (.toml)", "mission.toml"],
   ["Controller", "The state machine (.fsm), or a learned policy", "controller.fsm"],
   ["Objective", "What it learned to want, to edit or use elsewhere (.toml)", "objective.toml"],
+  ["Floor for a plotter", "The arena's floor at full size (.pdf)", "floor-plotter.pdf"],
+  ["Floor on A4 sheets", "The same, to print and join (.pdf)", "floor-a4.pdf"],
+  ["Floor on Letter sheets", "The same, on US paper (.pdf)", "floor-letter.pdf"],
 ];
 
 /** Fills `body`, and gives the buttons for the top bar. */
