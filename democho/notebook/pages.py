@@ -34,7 +34,8 @@ def assessment(found: Assessment) -> str:
 
 def simulation(found: Simulation) -> str:
     """The first episodes are run again, as only their ends were kept."""
-    mission, controller, judge = found.mission, found.controller, Judge(found.mission, device=found.device)
+    mission = found.mission.replace(demonstrations=found.mission.followed)  # a judge refuses bad examples alone
+    controller, judge = found.controller, Judge(mission, device=found.device)
     seeds = episode_seeds(found.seed, 0, min(len(found), judge.runs, MOST_LAYERS))
     times = judge.sketch.times or [mission.seconds]
     runs = judge.simulator.run([controller] * len(seeds), seeds, times=times).snapshots
