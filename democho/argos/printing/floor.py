@@ -93,7 +93,7 @@ def _draw_key(document: Document, mission: Mission, tiling: Tiling) -> None:
     room = np.array([width - 2 * MARGIN, height - 60 - MARGIN])
     scale = min(room / (high - low))
     origin = MARGIN + room / 2 - scale * (low + high) / 2
-    document.place("floor", *origin, scale)
+    document.place("floor", origin[0], origin[1], scale)
     for tile, corner in zip(tiling.tiles, origin + scale * corners, strict=True):
         document.outline(shapely.box(*corner, *(corner + scale * cell)), 0.75, 0.3)
         x, y = corner + scale * cell / 2

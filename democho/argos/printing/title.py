@@ -40,7 +40,8 @@ def _draw_outlines(
     font, converter = FontProperties(family=families, size=size), TextToPath()
     widths = ((text, converter.get_text_width_height_descent(text, font, False)[0]) for text in _shortened(letters))
     fitting = next(text for text, width in widths if width / mm <= room)
-    rings = Path(*converter.get_text_path(font, fitting)).to_polygons()
+    points, codes = converter.get_text_path(font, fitting)
+    rings = Path(points, codes).to_polygons()
     document.fill_rings(
         [np.multiply(ring, size / mm / converter.FONT_SCALE) + np.array([x, y]) for ring in rings], colour
     )
