@@ -15,10 +15,12 @@ from scipy.stats import wilcoxon
 
 from democho import LearnedObjective, Mission, design, load_mission
 from democho.assessment import Judge
+from democho.assessment.judge import STAND_INS
 from democho.inputs import shipped_missions
 from democho.mission import Objective
 from democho.mission.colours import COLOURS, colour_at
 from democho.mission.floor import compile_floor
+from democho.mission.noise import on_board
 from democho.objective.reading import read_objective
 from democho.objective.sketch import Sketch
 from democho.runs.designer import Design
@@ -63,16 +65,20 @@ def rows(measure: Callable[[Mission, Design], Figures], **options: object) -> No
 
 def on_target(mission: Mission, found: Design) -> Figures:
     """Robots on the target at the end, or coverage, and the mission's own score; by the probe if one is given."""
-    figures = {"own objective": found.result.assessment.objective}
+    assessment = found.result.assessment
+    figures = {"own objective": assessment.objective, "dependences": len(assessment.dependences)}
+    if mission.objective.kind == "time-in-region":
+        mission = mission.replace(objective=Objective(kind="robots-in-region", regions=mission.objective.regions))
+    judge, own = Judge(mission, threads=OPTIONS.threads), mission.noise
+    profiles = {"own": own, "on board": on_board(own)} | {name: other(own) for name, other in STAND_INS.items()}
+    for name, noise in profiles.items():
+        figures[f"at the end, {name}"] = judge.objective(judge.fresh_runs(found.controller, noise=noise))
     if OPTIONS.probe:
         import measure
 
         scored = measure.score(mission.name, str(found.controller))
-        return figures | {"probe, at the end": scored["final"], "probe, robot-ticks": scored["robot_ticks"]}
-    if mission.objective.kind == "time-in-region":
-        mission = mission.replace(objective=Objective(kind="robots-in-region", regions=mission.objective.regions))
-    judge = Judge(mission, threads=OPTIONS.threads)
-    return figures | {"at the end": judge.objective(judge.fresh_runs(found.controller))}
+        figures |= {"probe, at the end": scored["final"], "probe, robot-ticks": scored["robot_ticks"]}
+    return figures
 
 
 def default() -> None:

@@ -18,7 +18,7 @@ from democho.core.geometry import Points
 from democho.hooks import NO_HOOKS, Hooks
 from democho.mission import Mission, Noise
 from democho.mission.checks import check_mission
-from democho.mission.noise import pseudo_reality
+from democho.mission.noise import measured, pseudo_reality
 from democho.objective.mission_scores import Scorer
 from democho.objective.sketch import Sketch, Stage
 from democho.optimisers import FIRST_FRESH_SEED
@@ -32,7 +32,7 @@ ROBOT_TICKS = 15_000_000  # what an assessment may cost, which decides its runs 
 USUAL_TICKS = 1200  # a shorter mission gets no more runs for that, as judging a run takes as long
 MOST_TOLD = 4  # stages; the summary of a longer sequence tells only the worst
 MOMENTS = 8  # at which a run is looked at, to tell whether a robot ever moved
-STAND_INS = {"pseudo-reality": pseudo_reality}  # for real robots
+STAND_INS = {"pseudo-reality": pseudo_reality, "measured": measured}  # for real robots
 Earlier = Callable[[Stage], Points | Sequence[Points | None]]
 
 

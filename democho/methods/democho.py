@@ -11,7 +11,7 @@ from democho.methods.records import Progress
 from democho.methods.rounds import Rounds
 from democho.methods.simplify import USUAL_SIZE, simplify
 from democho.methods.simplify import size as size_of
-from democho.mission.noise import noisier
+from democho.mission.noise import measured, noisier
 from democho.objective.reading import read_objective
 
 SCREENING = 0.2  # the most of a budget that the repertoire takes
@@ -63,6 +63,6 @@ class Democho(Rounds):
         ranked = self.archive.ranked(list(dict.fromkeys(finalists)), self.score)[:MOST_TIED]
         tied = [machine for machine in ranked if self.mean(machine) >= self.mean(self.best) - ABOUT_AS_GOOD]
         if len(tied) > 1 and (seeds := min(budget, self.left) // len(tied)):
-            metrics = self.under(self.metrics, lambda own: [noisier(own)])
+            metrics = self.under(self.metrics, lambda own: [noisier(own), measured(own)])
             elsewhere = self.score(self.evaluator.measure(self.trials(tied, seeds), *metrics)).reshape(-1, seeds)
             self.best = tied[np.argmax([*map(self.mean, tied)] + WEIGHT_ELSEWHERE * elsewhere.mean(1))]

@@ -61,8 +61,8 @@ def test_a_controller_that_works_is_matched_and_a_random_walk_is_not():
     assert (good.verdict, good.reason) == ("matched", None)
     assert poor.verdict == "not matched"
     assert good.objective > 5 > 2 > poor.objective
-    assert [variation.name for variation in good.variations] == ["pseudo-reality", "3 robots", "9 robots"]
-    assert [variation.match.robots for variation in good.variations] == [6, 3, 9]
+    assert [variation.name for variation in good.variations] == ["pseudo-reality", "measured", "3 robots", "9 robots"]
+    assert [variation.match.robots for variation in good.variations] == [6, 6, 3, 9]
 
 
 def test_the_distance_is_how_far_the_robots_are_from_their_places():
