@@ -179,11 +179,27 @@ class ProportionalQLearning(QLearning):
 
 class Cacla(Learner):
     # A second between decisions gives an explored action time to show in the reward, and few rewards to work out.
-    VARIANT, PERIOD, DISCOUNT = cacla.TD_ERROR, 10, 0.95
+    # The horizon is a few seconds, as later rewards depend mostly on where a robot is, which it cannot sense.
+    VARIANT, PERIOD, DISCOUNT = cacla.TD_ERROR, 10, 0.7
     ACTOR_RATES, CRITIC_RATE, DEVIATIONS = (5e-3, 1.5e-3), 2e-3, (0.7, 0.3)
     # The rates suit an episode with so many decisions. A short mission or a small swarm has fewer to learn from, so
     # its rates are raised by the root of the shortfall, up to the largest factor that was tried.
     USUAL_DECISIONS, MOST_BOOST = 2400, 5
+    # What a network learns depends much on its first weights, and shows within an attempt of so many episodes. So
+    # attempts begin with a new network until the end of the budget is near, and from then on with the best so far.
+    ATTEMPT, LAST_SHARE, LEAST_LAST = 800, 0.3, 2500
+
+    def __init__(self, evaluator: Evaluator, settings: Settings, objective: LearnedObjective | None) -> None:
+        super().__init__(evaluator, settings, objective)
+        self._networks: dict[Policy, Array] = {}  # the actor and the critic of each checked policy
+        self._attempt_began = 0
+
+    def _check(self, policy: Policy, seeds: list[int]) -> None:
+        super()._check(policy, seeds)
+        self._networks[policy], episodes = self._learned, self.evaluator.episodes
+        if episodes - self._attempt_began >= self.ATTEMPT:
+            is_early = self.left > max(self.LAST_SHARE * self.settings.budget, self.LEAST_LAST)
+            self._learned, self._attempt_began = self.initial() if is_early else self._networks[self.best], episodes
 
     def initial(self) -> Array:
         random = np.random.default_rng(self.random.getrandbits(64))
