@@ -63,7 +63,7 @@ def _path_following(track: Path | None, test_track: Path | None, size: float) ->
 
 
 def _icub(name: str, quick: bool) -> Callable[[int], Lesson]:
-    if not (find_spec("mujoco") and find_spec("icub_models")):
+    if not all(map(find_spec, ("icub_models", "mujoco", "mujoco.batch"))):  # an old MuJoCo lacks the last
         raise InputError(
             f"The lesson {name} needs MuJoCo and the iCub's models. Run `pip install '.[icub]'` in a clone of democho."
         )

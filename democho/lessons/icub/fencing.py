@@ -36,13 +36,13 @@ def scene() -> mujoco.MjModel:
     return spec.compile()
 
 
-def _add_sword(body: robot.Element, name: str, colour: tuple[float, ...], guard: float) -> None:
-    """Along the body's z axis, with the blade beyond the guard and the hilt before it."""
+def _add_sword(body: mujoco.MjsBody, name: str, colour: tuple[float, ...], cross_at: float) -> None:
+    """Along the body's z axis, with the blade beyond the cross and the hilt before it."""
     blade, cross, hilt = (THICKNESS, 0, BLADE), (0.03, -0.008, 0), (0.012, -0.1, 0)
     for radius, start, end in blade, cross, hilt:
-        ends = (0, 0, guard + start, 0, 0, guard + end)
+        ends = (0, 0, cross_at + start, 0, 0, cross_at + end)
         body.add_geom(type=GEOM.mjGEOM_CYLINDER, size=(radius, 0, 0), fromto=ends, rgba=colour)
-    ends = (0, 0, guard, 0, 0, guard + BLADE - POINT)
+    ends = (0, 0, cross_at, 0, 0, cross_at + BLADE - POINT)
     body.add_geom(name=name, type=GEOM.mjGEOM_CAPSULE, size=(THICKNESS, 0, 0), fromto=ends, rgba=robot.UNSEEN)
 
 
@@ -65,7 +65,7 @@ class Fencing(KinematicArm):
         self.curves[1:3] += random.uniform(-1, 1, (2, self.copies, 3)) * (0.05, 0.25, 0.2)
         self.batch.time = 0
         self._swing()
-        self.pose(random.uniform(*GUARDS, (self.copies, 4)))
+        self.pose(random.uniform(GUARDS[0], GUARDS[1], (self.copies, 4)))
 
     def act(self, actions: Array) -> None:
         self.batch.time += 1
@@ -97,7 +97,7 @@ class Fencing(KinematicArm):
         """An attack is blocked if the blades touch before it lands, with the robot's own blade clear of its body."""
         touching = ((trace["gap"] <= 0) & (trace["room"] > 0))[:-1, :, 0]
         step = np.where(touching.any(0), touching.argmax(0), self.STEPS)
-        return {"success": touching.any(0), "last_step": step}
+        return {"success": step < self.STEPS, "last_step": step}
 
     def groups(self) -> dict[str, Array]:
         return {side: self.sides == k for k, side in enumerate(SIDES)}

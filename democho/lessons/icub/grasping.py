@@ -24,7 +24,8 @@ DRAG = (20, 20, 20, 5e-3, 5e-3, 5e-3)  # on it until then: like a giver's hand, 
 DROPPED = 0.1  # metres from the palm, which is beyond the fingers' reach
 GENTLE = 10  # newtons on all the pads together, above which squeezing costs
 MOTOR_OF_JOINT = [motor for motor, joints in enumerate(MOTORS.values()) for _ in joints]
-FIST = [motor not in ("thumb rotation", "index spread") for motor in MOTORS]  # of those tried, it held the most
+FEELINGS = 2 * len(PADS) + len(MOTOR_OF_JOINT)  # the first percepts: touch, pressure and strain
+FIST = [motor not in ("thumb rotation", "index spread") for motor in MOTORS]  # a script to compare with
 
 
 @cache
@@ -79,11 +80,11 @@ class Grasping(Task):
         return round(self.batch.time[0] / (TIMESTEP * SUBSTEPS))
 
     def percepts(self) -> Array:
-        """Each pad's touch and pressure, each joint's angle and strain, and the time until the release. No sight."""
+        """Each pad's touch and pressure, each joint's strain and angle, and the time until the release. No sight."""
         forces, angles = _forces(self.sensors), self.batch.qpos[:, self._joints]
         clock = np.full(self.copies, 2 * min(self._steps(), RELEASE + 1) / RELEASE - 1)
-        joints = robot.scaled(angles, self._limits), 2 * (self.batch.ctrl - angles)
-        return np.column_stack([forces > 0, np.tanh(forces / 5), *joints, clock])
+        feelings = forces > 0, np.tanh(forces / 5), 2 * (self.batch.ctrl - angles)
+        return np.column_stack([*feelings, robot.scaled(angles, self._limits), clock])
 
     def merit(self) -> Array:
         """Touch with many pads, gently, and keep the object where it was."""
@@ -115,13 +116,16 @@ def teach(seed: int, length: Length) -> Lesson:
     (policy,), task = teaching.learn("cacla"), teaching.task
     teaching.test_untrained()
     teaching.test("cacla", policy)
+    teaching.test("numb", lambda percepts: policy(percepts * (np.arange(percepts.shape[1]) >= FEELINGS)))
     teaching.test("fist", lambda percepts: np.tile(FIST, (len(percepts), 1)))
 
     def force(scores: Scores) -> str:
-        return f", with {scores['force'][scores['success']].mean():.1f} N" if scores["success"].any() else ""
+        return (
+            f", with {scores['force'][scores['success']].mean():.1f} N on its pads" if scores["success"].any() else ""
+        )
 
     def captions(scores: Scores, case: int) -> tuple[str, str]:
         asked = f"a {list(SHAPES)[task.shapes[case]]}, let go after {RELEASE * SUBSTEPS * TIMESTEP:g} s"
-        return asked, f"Held, with {scores['force'][case]:.0f} N" if scores["success"][case] else "Dropped"
+        return asked, "Held for 3 s" if scores["success"][case] else "Dropped"
 
     return teaching.finish(teaching.summary("holds", force), "cacla", captions)

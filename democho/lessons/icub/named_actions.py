@@ -42,7 +42,7 @@ class Acting(Task):
         by_shape = random.integers(2, size=self.copies)
         self.words, self.chosen = 3 * by_shape + self.objects[self.each, self.meant, by_shape], self.meant
         self.batch.reset(stage=mujoco.mjtStage.mjSTAGE_NONE)
-        self.batch.qpos[:, :4] = self.batch.ctrl = random.uniform(*STARTS, (self.copies, 4))
+        self.batch.qpos[:, :4] = self.batch.ctrl = random.uniform(STARTS[0], STARTS[1], (self.copies, 4))
         self.batch.forward()
         if self.recogniser:
             self.fits = self.recogniser.fits(table.glances(self.batch))
@@ -108,9 +108,10 @@ def teach(seed: int, length: Length) -> Lesson:
         return np.array(list(said)) == list(done)
 
     found, (clumsy, named) = task.chosen == task.meant, (truthful(trial.scores) for trial in trials)
+    by_colour, by_shape = found[task.words < 3], found[task.words >= 3]
     summary = (
         *teaching.summary("does as told in"),
-        f"It finds {found[task.words < 3].mean():.1%} of objects by colour and {found[task.words >= 3].mean():.1%} by shape.",
+        f"It finds {by_colour.mean():.1%} of objects by colour and {by_shape.mean():.1%} by shape.",
         f"It names {named.mean():.1%} of its deeds rightly, and {clumsy.mean():.1%} of those of the untrained arm.",
         f"It finds, acts and names without a fault in {(trials[1].scores['success'] & named).mean():.1%}.",
     )

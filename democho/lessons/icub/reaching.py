@@ -16,7 +16,7 @@ from democho_sim import Array
 
 NEAR = 0.03  # metres from the middle of the palm to a target that it has reached
 BODY = np.array([(-0.11, -0.14, -0.2), (0.2, 0.14, 0.48)])  # a box around the trunk and the head
-SHOULDER = np.array([0, 0.11, 0.17])
+SHOULDER = np.array([0, 0.11, 0.17])  # the middle of the arm's reach
 
 
 @cache
@@ -44,9 +44,9 @@ class Reaching(KinematicArm):
         self._random_pose(random)
 
     def _random_pose(self, random: np.random.Generator) -> None:
-        inside = np.ones((self.copies, 1), bool)
+        inside, (lowest, highest) = np.ones((self.copies, 1), bool), self.model.jnt_range.T
         while inside.any():
-            self.pose(np.where(inside, random.uniform(*self.model.jnt_range.T, (self.copies, 4)), self.batch.qpos))
+            self.pose(np.where(inside, random.uniform(lowest, highest, (self.copies, 4)), self.batch.qpos))
             inside = ((BODY[0] < self.sensors["palm"]) & (self.sensors["palm"] < BODY[1])).all(1, keepdims=True)
 
     def percepts(self) -> Array:

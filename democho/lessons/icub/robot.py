@@ -5,16 +5,15 @@ In the arm's scene the robot faces −x, its right is +y, and the origin is at i
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import icub_models
 import mujoco
 import numpy as np
+from mujoco import MjsBody, MjSpec
 from scipy.spatial.transform import Rotation
 
 from democho_sim import Array
 
-Spec = Element = Any  # MuJoCo's editable model, and a body, geom or site in it
 ARM = ("r_shoulder_pitch", "r_shoulder_roll", "r_shoulder_yaw", "r_elbow")
 HAND = "r_hand_dh_frame"  # a frame in the middle of the right palm: x along the fingers, and z out of the palm
 # The hand's seven motors, and the joints that each bends together.
@@ -31,10 +30,10 @@ ORANGE, UNSEEN = (0.95, 0.5, 0.1, 1), (0, 0, 0, 0)
 GEOM, OBJECT, SENSOR = mujoco.mjtGeom, mujoco.mjtObj, mujoco.mjtSensor
 
 
-def load(name: str) -> Spec:
+def load(name: str) -> MjSpec:
     """One of the official models, with no gravity, and with no part that collides."""
     folder = icub_models.get_models_path().parent
-    spec = mujoco.MjSpec.from_string(icub_models.get_model_file(name).read_text("utf-8"))
+    spec = MjSpec.from_string(icub_models.get_model_file(name).read_text("utf-8"))
     spec.meshdir, spec.compiler.discardvisual = str(folder), False
     for mesh in spec.meshes:
         mesh.file = mesh.file.removeprefix("package://iCub/")
@@ -45,7 +44,7 @@ def load(name: str) -> Spec:
     return spec
 
 
-def arm(**degrees: float) -> Spec:
+def arm(**degrees: float) -> MjSpec:
     """The upper body, in which only the ARM joints move. The others are fixed, at these angles or at 0."""
     spec, degrees = load("iCubGazeboV2_5"), {"l_shoulder_roll": 15, "l_elbow": 20} | degrees
     for leg in "l_hip_1", "r_hip_1":
@@ -62,7 +61,7 @@ def arm(**degrees: float) -> Spec:
     return spec
 
 
-def hand() -> Spec:
+def hand() -> MjSpec:
     """The left hand, with a servo on each joint and a sensor on each of the PADS. Its palm faces down."""
     spec = load("left_hand_mk3")
     spec.compiler.fusestatic = False  # the palm needs a body of its own to feel with
@@ -82,24 +81,24 @@ def hand() -> Spec:
     return spec
 
 
-def add_servo(spec: Spec, joint: str, stiffness: float, damping: float) -> None:
+def add_servo(spec: MjSpec, joint: str, stiffness: float, damping: float) -> None:
     """A motor that pulls a joint towards the angle in its control."""
     spec.joint(joint).damping[0] = damping
     spec.add_actuator(name=joint, target=joint, trntype=mujoco.mjtTrn.mjTRN_JOINT).set_to_position(stiffness)
 
 
-def sense_position(spec: Spec, name: str, body: Element, at: Sequence[float] = (0, 0, 0)) -> None:
+def sense_position(spec: MjSpec, name: str, body: MjsBody, at: Sequence[float] = (0, 0, 0)) -> None:
     body.add_site(name=name, pos=at)
     spec.add_sensor(name=name, type=SENSOR.mjSENS_FRAMEPOS, objtype=OBJECT.mjOBJ_SITE, objname=name)
 
 
-def sense_gap(spec: Spec, name: str, first: str, second: str) -> None:
+def sense_gap(spec: MjSpec, name: str, first: str, second: str) -> None:
     """The distance between two geoms, which is negative where they overlap."""
     kind, geom = SENSOR.mjSENS_GEOMDIST, OBJECT.mjOBJ_GEOM
     spec.add_sensor(name=name, type=kind, objtype=geom, objname=first, reftype=geom, refname=second, cutoff=2)
 
 
-def sense_touch(spec: Spec, name: str, body: Element) -> None:
+def sense_touch(spec: MjSpec, name: str, body: MjsBody) -> None:
     """The sum of the normal forces on a body, in newtons."""
     body.add_site(name=name, size=(1, 1, 1))  # contacts count when they are within it, so it takes in the whole body
     spec.add_sensor(name=name, type=SENSOR.mjSENS_TOUCH, objtype=OBJECT.mjOBJ_SITE, objname=name)

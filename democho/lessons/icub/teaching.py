@@ -71,6 +71,7 @@ class Teaching(Generic[T]):
         cases = [(UNTRAINED, 0), *((shown, case) for case in range(self._length.shown))]
         shots = [self._shot(name, case, captions) for name, case in cases]
         groups = {"all": np.ones(self.task.copies, bool)} | self.task.groups()
+        groups = {name: group for name, group in groups.items() if group.any()}  # a quick test may miss a rare kind
         shares = {
             name: np.array([[trial.scores["success"][group].mean() for group in groups.values()] for trial in trials])
             for name, trials in self.trials.items()
