@@ -1,5 +1,6 @@
 from .argos import export as export
 from .argos.deployment.api import deploy as deploy
+from .assessment.calibration.api import calibrate as calibrate
 from .controller import Controller as Controller
 from .core.errors import InputError as InputError
 from .hooks import whole_run as whole_run

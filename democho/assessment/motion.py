@@ -76,13 +76,13 @@ def measure_motion(mission: Mission, times: NDArray, positions: Points) -> Motio
     at = times[0] + sample_times(times[-1] - times[0])
     track = resample(times, _steadied(times, without_spikes(times, positions)), at)
     speeds, ground = step_speeds(track), ground_of(mission)
-    since = still_since(track)
+    since, pixels = still_since(track), ground.pixels(track[np.isfinite(track[..., 0])])
     return Motion(
         mean_speed=_mean(speeds),
         time_stopped=_mean(speeds[np.isfinite(speeds)] < STOPPED_BELOW),
         nearest_peer=_mean(peer_distances(track)),
-        wall_distance=_mean(ground.look_up(ground.wall_distances, track)),
-        on_black=_mean(ground.look_up(ground.is_black, track)),
+        wall_distance=_mean(ground.wall_distances[pixels]),
+        on_black=_mean(ground.is_black[pixels]),
         stalls=tuple(Stall(int(k), float(at[0] + since[k])) for k in np.argsort(since) if np.isfinite(since[k])),
     )
 
@@ -120,15 +120,24 @@ def without_spikes(times: NDArray, positions: Points) -> Points:
 
 
 def tracker_jitter(times: NDArray, positions: Points) -> float:
-    """The standard deviation of the tracker's error along each axis, in metres; 0 if the samples are too far apart.
+    """The standard deviation of the tracker's error along each axis, in metres; 0 if the tracks do not show it.
 
-    Third differences cancel smooth motion and leave the jitter. Their lower quartile is blind to sudden turns.
+    Third differences cancel smooth motion. They are taken where robots move least, as wheels add noise of their own.
     """
-    thirds = np.linalg.norm(np.diff(positions, 3, axis=0), axis=-1)
-    thirds = thirds[np.isfinite(thirds)]
-    if not len(thirds) or _interval(times) > STEP / 2:
+    thirds = np.linalg.norm(np.diff(positions, 3, axis=0), axis=-1)[5:-5]
+    gone = np.linalg.norm(positions[13:] - positions[:-13], axis=-1)  # from five samples before them to five after
+    known = np.isfinite(thirds + gone)
+    if not known.any():
         return 0.0
-    return float(np.quantile(thirds, 0.25) / np.sqrt(20 * -2 * np.log(0.75)))  # their lengths follow Rayleigh's law
+    little = np.quantile(gone[known], 0.25)
+    calm = thirds[known & (gone <= little)]
+    jitter = float(np.quantile(calm, 0.25) / np.sqrt(20 * -2 * np.log(0.75)))  # their lengths follow Rayleigh's law
+    return 0.0 if is_slow(times) and little > 3 * jitter else jitter  # between slow samples, only standing is smooth
+
+
+def is_slow(times: NDArray) -> bool:
+    """Are the samples so far apart that a straight line between two of them cuts a robot's corners?"""
+    return _interval(times) > STEP / 2 - 1e-4
 
 
 def step_speeds(track: Points) -> NDArray:
@@ -146,12 +155,12 @@ def peer_distances(track: Points) -> NDArray:
     return np.where(distances < FAR_AWAY / 2, distances, np.nan).reshape(track.shape[:-1])
 
 
-def still_since(track: Points) -> NDArray:
+def still_since(track: Points, radius: float = STALL_RADIUS) -> NDArray:
     """The seconds into the track, sampled every STEP, at which each robot stopped for good; NaN for the others."""
     seen = np.isfinite(track[..., 0])
     last = len(track) - 1 - seen[::-1].argmax(0)
     offsets = track - np.take_along_axis(track, last[None, ..., None], 0)
-    away = np.hypot(offsets[..., 0], offsets[..., 1]) > STALL_RADIUS
+    away = offsets[..., 0] ** 2 + offsets[..., 1] ** 2 > radius**2
     first = np.where(away.any(0), len(track) - away[::-1].argmax(0), seen.argmax(0))
     return np.where(seen.any(0) & ((last - first) * STEP >= STALL_SECONDS), first * STEP, np.nan)
 
@@ -164,11 +173,14 @@ class Ground:
     wall_distances: NDArray
     is_black: NDArray
 
-    def look_up(self, table: NDArray, track: Points) -> NDArray:
-        """A reading beyond the floor takes the value of the nearest pixel."""
-        cells = np.nan_to_num((track - self.floor.origin) / self.floor.pixel)
-        column, row = np.moveaxis(np.clip(cells, 0, np.subtract(table.shape[::-1], 1)).astype(np.intp), -1, 0)
-        return np.where(np.isnan(track[..., 0]), np.nan, table[row, column])
+    def pixels(self, track: Points) -> NDArray[np.intp]:
+        """Indices into the tables. A reading beyond the floor gets the nearest pixel, and a missing one the first."""
+        rows, columns = self.floor.shades.shape
+        column, row = (
+            np.fmin(np.fmax((track[..., axis] - self.floor.origin[axis]) / self.floor.pixel, 0), count - 1)
+            for axis, count in enumerate((columns, rows))
+        )
+        return row.astype(np.intp) * columns + column.astype(np.intp)
 
 
 @lru_cache(2)
@@ -177,13 +189,12 @@ def ground_of(mission: Mission) -> Ground:
     is_open = np.zeros(floor.shades.shape, np.uint8)
     floor.paint(is_open, open_floor(mission), 1)
     walls = np.maximum(ndimage.distance_transform_edt(is_open) - 0.5, 0) * floor.pixel  # to the edge of a wall's pixel
-    return Ground(floor, walls.astype(np.float32), floor.shades < SHADES["grey"] / 2)
+    return Ground(floor, walls.astype(np.float32).ravel(), floor.shades.ravel() < SHADES["grey"] / 2)
 
 
 def _steadied(times: NDArray, positions: Points) -> Points:
     """Where a robot's readings scatter for a second by no more than the jitter, it stands at their mean."""
-    jitter = tracker_jitter(times, positions)
-    if not jitter:
+    if is_slow(times) or not (jitter := tracker_jitter(times, positions)):
         return positions
     seen, size = np.isfinite(positions), int(1 / _interval(times)) | 1
     count, total, squares = (

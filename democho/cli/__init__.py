@@ -9,6 +9,7 @@ import typer
 
 import democho
 from democho.cli.assess import assess
+from democho.cli.calibrate import calibrate
 from democho.cli.check import check
 from democho.cli.compare import compare
 from democho.cli.convert import convert
@@ -40,6 +41,7 @@ for command in (
     simulate,
     export,
     verify,
+    calibrate,
     deploy,
     compare,
     figures,
@@ -51,7 +53,7 @@ for command in (
     lesson,
 ):
     # An fsm-config string begins with a dash, and is no option.
-    app.command(context_settings={"ignore_unknown_options": command is assess})(command)
+    app.command(context_settings={"ignore_unknown_options": command in (assess, calibrate)})(command)
 
 
 def _print_version(asked: bool) -> None:

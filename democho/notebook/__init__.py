@@ -16,6 +16,7 @@ VIEWS = {
     "objective.terms:LearnedObjective": "stills:objective",
     "methods.records:Front": "stills:front",
     "runs.repeating:Repetition": "stills:text",
+    "assessment.calibration.result:Calibration": "stills:text",
     "runs.verifying:Agreement": "stills:agreement",
     "studies.results:Results": "stills:study",
     "assessment.records:Assessment": "pages:assessment",

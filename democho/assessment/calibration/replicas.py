@@ -1,0 +1,84 @@
+"""Tracked runs, and simulated ones that start as they did and are seen through the same tracker."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from democho.assessment.motion import STEP, is_slow, resample, sample_times, tracker_jitter, without_spikes
+from democho.assessment.tracked.starts import shows_starts, starting_as
+from democho.controller import Controller
+from democho.core.geometry import Points
+from democho.inputs.tracks import TrackedRun
+from democho.mission import Mission, Noise
+from democho.simulation import Simulator
+
+ERRORS = 8  # draws of the tracker's error for each run, which the simulated runs take in turn
+
+
+@dataclass(frozen=True)
+class Replica:
+    """Positions have shape (samples, robots, 2), with a sample every STEP, for all the mission's robots."""
+
+    run: TrackedRun
+    tracked: Points
+    errors: Points  # (ERRORS, samples, robots, 2): jitter, and NaN where the tracker saw nothing
+    jitter: float
+    simulator: Simulator
+
+    @property
+    def seconds(self) -> float:
+        return (len(self.tracked) - 1) * STEP
+
+    def until(self, seconds: float) -> "Replica":
+        samples = len(sample_times(seconds))
+        return replace(self, tracked=self.tracked[:samples], errors=self.errors[:, :samples])
+
+    def simulate(
+        self, controller: Controller, profiles: Sequence[Noise], random: np.random.Generator, *, jitter: bool = True
+    ) -> Points:
+        """A run for each profile, as the tracker would have reported it: with its gaps, and perhaps its jitter."""
+        count, at = len(profiles), sample_times(self.seconds)
+        times = self.run.times[self.run.times <= self.seconds].clip(0) if is_slow(self.run.times) else at
+        seeds = random.integers(2**32, size=count)
+        runs = self.simulator.run([controller] * count, seeds, noise=profiles, times=times.tolist(), until=self.seconds)
+        paths = runs.snapshots if times is at else _between(times, runs.snapshots, at)
+        return paths + (self.errors * jitter)[np.arange(count) % ERRORS]
+
+
+def replicate(
+    mission: Mission, run: TrackedRun, longest: float, random: np.random.Generator, threads: int | None
+) -> Replica:
+    if len(run.robots) > mission.robots:
+        names = tuple(map(str, range(mission.robots)))
+        run = replace(run, robots=names, positions=_joined(run.positions, mission.robots), headings=None)
+    unseen = [(0, 0), (0, mission.robots - len(run.robots)), (0, 0)]
+    positions = np.pad(without_spikes(run.times, run.positions), unseen, constant_values=np.nan)
+    at, jitter = sample_times(min(run.times[-1], mission.seconds, longest)), tracker_jitter(run.times, positions)
+    tracked = resample(run.times, positions, at)
+    errors = [resample(run.times, random.normal(0 * positions, jitter), at) for _ in range(ERRORS)]
+    simulator = Simulator(starting_as(run, mission) if shows_starts(run) else mission, threads=threads)
+    return Replica(run, tracked.astype(np.float32), np.array(errors, np.float32), jitter, simulator)
+
+
+def _joined(positions: Points, robots: int) -> Points:
+    """A tracker may rename a robot that it finds again. The new track then continues the nearest one that ended."""
+    joined = np.full((len(positions), robots, 2), np.nan)
+    ends, places = np.full(robots, -1), np.full((robots, 2), np.nan)
+    seen = np.isfinite(positions[..., 0])
+    for column in np.argsort(seen.argmax(0), kind="stable"):
+        samples = np.flatnonzero(seen[:, column])
+        if len(samples) and (ends < samples[0]).any():
+            gaps = np.nan_to_num(np.linalg.norm(places - positions[samples[0], column], axis=1), nan=-1)
+            robot = np.where(ends < samples[0], gaps, np.inf).argmin()
+            joined[samples, robot] = positions[samples, column]
+            ends[robot], places[robot] = samples[-1], positions[samples[-1], column]
+    return joined
+
+
+def _between(times: NDArray, paths: Points, at: NDArray) -> Points:
+    """Straight lines between the samples of each run, as `resample` draws them."""
+    shares, before = np.modf(np.interp(at, times, np.arange(len(times))))
+    first, second = (paths.take(before.astype(int) + k, 1, mode="clip") for k in range(2))
+    return first + (second - first) * shares.astype(np.float32)[:, None, None]
