@@ -53,6 +53,16 @@ def test_each_receiver_loses_each_message_independently(most_in_a_small_swarm, m
     assert largest_correlation(heard) < 4
 
 
+@pytest.mark.parametrize("loss", [0, 0.3, 0.98, 1])
+def test_a_large_swarm_loses_the_stated_share_of_messages(loss):
+    ring = [(0.9 * np.cos(angle), 0.9 * np.sin(angle)) for angle in np.arange(40) * 2 * np.pi / 40]
+    mission = Mission(robots=40, fixed_starts=ring, noise={"message_loss": loss, "message_range": 2})
+    heard = recording(mission, STOP, at.HEARD, 1)
+    in_sight = recording(mission.replace(noise={"message_loss": 0, "message_range": 2}), STOP, at.HEARD, 1, ticks=1)
+    assert in_sight.min() > 16
+    assert heard.mean() == pytest.approx(in_sight.mean() * (1 - loss), rel=0.04)
+
+
 def test_starts_are_uniform_over_the_region_and_apart():
     regions = [disc(-0.5, 0, 0.2), {"shape": "rectangle", "centre": (0.5, 0), "size": (0.2 * np.pi, 0.6)}]
     simulator = Simulator(Mission(robots=2, seconds=0.1, start_regions=regions))

@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 
 from democho_sim.compilation import compiled
+from democho_sim.layout import Grid
+from democho_sim.references import by_reference
+from democho_sim.tracing import traced
 from democho_sim.vectors import primitives as p
 from democho_sim.vectors.cpus import WIDTH
 
@@ -48,3 +51,37 @@ def test_every_lane_counts_across_a_vector(lane):
     one = np.eye(WIDTH)[lane]
     assert applied(one, -one)["lowest"].tolist() == [-1] * WIDTH
     assert applied(-one)["lanes_of"].tolist() == [2**lane] * WIDTH
+
+
+STEPS = np.array([0.5, 0.25, 0.125], np.float32)
+
+
+@traced
+def blend(values, grid, step):
+    total = p.real(grid.left)
+    for k in range(2):
+        total += STEPS[k] * values[k] - (1.0 - abs(values[k])) * STEPS[step]
+    return total, p.where(total > 0.0, p.word(total) << 1 | 1, 0)
+
+
+@compiled
+def blend_rows(memory, grid, step):
+    values = p.rows(memory, 0)
+    values[0], p.words(values)[1] = blend(values, by_reference(grid), step=step)
+
+
+def test_a_traced_stage_does_what_it_does_in_python():
+    memory, grid = np.random.default_rng(0).uniform(1, 9, (1, 2, WIDTH)).astype(np.float32), Grid(*np.ones(5, "f"))
+    totals, words = zip(*(blend(lane, grid, 2) for lane in memory[0].T), strict=True)
+    blend_rows(memory, grid, 2)
+    assert memory[0, 0] == pytest.approx(totals, rel=1e-6)
+    assert memory[0, 1].view(np.uint32).tolist() == list(words)
+
+
+def test_a_traced_stage_may_not_branch():
+    @traced
+    def positive(x):
+        return x if x > 0 else 0
+
+    with pytest.raises(TypeError, match="has to be a @stage"):
+        compiled(lambda x: positive(x))(1)

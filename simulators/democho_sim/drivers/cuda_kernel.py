@@ -136,7 +136,8 @@ def _meet_near_peers(robot: Rows, episode: Rows, peers: Peers) -> int:
     while first < peers.end:
         near = _within(robot, peers, first, real(proximity.PEER_REACH))
         while anywhere(near != 0) and met < at.MOST_NEAR_PEERS:
-            contacts = proximity.meet_peer(robot, episode, contacts, near != 0, peers.shared, lowest_bit(near) + first)
+            peer = gather(peers.shared, lowest_bit(near) + first)
+            contacts = proximity.meet_peer(robot, episode, contacts, near != 0, peer)
             near, met = near & (near - 1), met + 1
         first += 32
     return contacts

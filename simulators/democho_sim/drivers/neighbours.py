@@ -4,14 +4,16 @@ A robot is known by its slot. A list is rows of slots, with a word that says how
 length it holds slots that mean nothing, but are safe to look up.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe import numbers
 
 from democho_sim import layout as at
 from democho_sim.compilation import stage
+from democho_sim.drivers.sorting import Sorting
 from democho_sim.layout import Edges
+from democho_sim.robot import ROBOT_RADIUS
 from democho_sim.stages import messages
 from democho_sim.stages.maths import BITS, lowest_bit
 from democho_sim.tracing import traced
@@ -34,12 +36,28 @@ from democho_sim.vectors.primitives import (
     real,
     rows,
     slot,
+    sqrt,
     where,
     word,
 )
 
 trailing_zeros: Any = numbers.trailing_zeros
+SLOTS = 0xFFFF  # masking an index with it changes nothing, and spares the check for a negative one
 Box = tuple[float, float, float, float]  # left, bottom, right, top
+
+
+class NeighbourSearch(NamedTuple):
+    size: int  # the number of robots
+    boxes: Array  # (groups / lanes, 4, lanes)
+    found: Array  # (slots + 1,) uint16. Any slot may be left in a list, and be taken for an index into this or `close`.
+    close: Array  # (groups, slots + 1) uint16: the candidates that may come near before the next search
+    close_counts: Array  # (groups,)
+    links: Array  # (groups, robots + 1, lanes): lists of peers in range and in sight, of length LINKS
+    link_slots: Array  # the same memory, as flat words
+    queue: Array  # (entries, 3, lanes)
+    owners: Array  # (entries,): the group of each
+    work: Array  # (3, 3 × robots, lanes): room for three lists of peers
+    sorting: Sorting
 
 
 @traced
@@ -65,42 +83,65 @@ def find_candidates(robots: Array, size: int, boxes: Array, box: Box, found: Arr
     left, bottom, right, top = box
     count = 0
     for block in range(len(boxes)):
-        sides = rows(boxes, block)
-        groups = lanes_of((sides[0] <= right) & (sides[1] <= top) & (sides[2] >= left) & (sides[3] >= bottom))
+        groups = _overlapping(rows(boxes, block), box)
         while groups:
-            group = block * WIDTH + trailing_zeros(groups)
-            groups &= groups - 1
+            group, groups = block * WIDTH + trailing_zeros(groups), groups & (groups - 1)
             x, y = rows(robots, group)[at.X], rows(robots, group)[at.Y]
-            inside = lanes_of((x >= left) & (x <= right) & (y >= bottom) & (y <= top) & (slot(group) < size))
-            for lane in range(WIDTH):
-                found[np.uint32(count)] = group * WIDTH + lane
-                count += (inside >> lane) & 1
+            count = _append(found, count, group, (x >= left) & (x <= right) & (y >= bottom) & (y <= top), size)
+    return count
+
+
+@stage
+def find_within(robots: Array, size: int, boxes: Array, own: int, reach: Real, found: Array) -> int:
+    """As `find_candidates`, for the robots that some lane of the group `own` has within reach."""
+    x, y = rows(robots, own)[at.X], rows(robots, own)[at.Y]
+    box, count = box_around(x, y, x, y, reach), 0
+    for block in range(len(boxes)):
+        groups = _overlapping(rows(boxes, block), box)
+        while groups:
+            group, groups = block * WIDTH + trailing_zeros(groups), groups & (groups - 1)
+            count = _append(
+                found, count, group, _nearest_square(robots, own, rows(robots, group)) < reach * reach, size
+            )
     return count
 
 
 @traced
-def _within(robot: Rows, bodies: Array, peer: int, reach: Real) -> Mask:
-    dx, dy = bodies[peer, 0] - robot[at.X], bodies[peer, 1] - robot[at.Y]
-    square = dx * dx + dy * dy
-    return (square < reach * reach) & (square > 0.0)
+def _overlapping(sides: Rows, box: Box) -> int:
+    left, bottom, right, top = box
+    return lanes_of((sides[0] <= right) & (sides[1] <= top) & (sides[2] >= left) & (sides[3] >= bottom))
 
 
-@stage
-def narrow(robot: Rows, bodies: Array, candidates: Array, count: int, reach: Real, kept: Array) -> int:
-    """Keep the candidates that some lane has within reach, and return their number."""
-    length = 0
-    for k in range(count):
-        kept[length] = candidates[k]
-        length += anywhere(_within(robot, bodies, candidates[k], reach))
-    return length
+@traced
+def _nearest_square(robots: Array, group: int, peers: Rows) -> Real:
+    """Of the distance from each of the peers to the nearest robot of a group."""
+    nearest = real(np.inf)
+    for lane in range(WIDTH):
+        dx, dy = peers[at.X] - robots[group, at.X, lane], peers[at.Y] - robots[group, at.Y, lane]
+        nearest = least(dx * dx + dy * dy, nearest)
+    return nearest
+
+
+@traced
+def _append(found: Array, count: int, group: int, chosen: Mask, size: int) -> int:
+    """Add the slots of some of a group's robots to a list, without a branch. Returns its new length."""
+    lanes = lanes_of(chosen & (slot(group) < size))
+    for lane in range(WIDTH):
+        found[count & SLOTS] = group * WIDTH + lane
+        count += (lanes >> lane) & 1
+    return count
 
 
 @stage
 def bits_within(robot: Rows, bodies: Array, candidates: Array, first: int, count: int, reach: Real) -> Word:
-    """A bit for each of the 32 candidates from `first` that is within reach."""
-    found = word(0)
-    for k, candidate in enumerate(candidates[first : min(first + 32, count)]):
-        found = where(_within(robot, bodies, candidate, reach), found | BITS[k], found)
+    """A bit for each of the 32 candidates from `first` that is within reach, and is not the robot itself."""
+    found, k = word(0), first + 32 if first + 32 < count else count
+    while k > first:
+        k -= 1
+        peer = 4 * candidates[k & SLOTS]
+        dx, dy = bodies.flat[peer] - robot[at.X], bodies.flat[peer + 1] - robot[at.Y]
+        square = dx * dx + dy * dy
+        found = found + found - where((square < reach * reach) & (square > 0.0), word(-1), 0)
     return found
 
 
@@ -133,15 +174,33 @@ def list_offsets(robot: Rows, bodies: Array, slots: Rows, length: Word, offsets:
 
 
 @stage
-def keep_unblocked(slots: Rows, length: Word, offsets: Rows, blockers: Rows, count: int) -> Word:
-    """Drop from a list the entries that a robot at one of the offsets `blockers` hides."""
+def list_blockers(robot: Rows, bodies: Array, slots: Rows, length: Word, blockers: Rows) -> int:
+    """Write three rows for each entry: its offset over the length of a tangent to it, and its distance squared.
+
+    Such an offset times a unit vector is above 1 in just the directions that the peer covers. Past a lane's length, it
+    is zero. Returns the longest length.
+    """
+    count = longest(length)
+    for k in range(count):
+        x, y, _, _ = gather(bodies, held(slots, k))
+        dx, dy = x - robot[at.X], y - robot[at.Y]
+        square = dx * dx + dy * dy
+        scale = where(length > k, 1.0 / sqrt(most(square - ROBOT_RADIUS * ROBOT_RADIUS, 1e-6)), 0.0)
+        blockers[3 * k], blockers[3 * k + 1], blockers[3 * k + 2] = dx * scale, dy * scale, square
+    return count
+
+
+@stage
+def keep_unblocked(slots: Rows, length: Word, entries: Rows, blockers: Rows, count: int) -> Word:
+    """Drop from a list the entries that a nearer robot hides. Both are as `list_blockers` wrote them."""
     kept = word(0)
     for k in range(longest(length)):
-        line, room = messages.line_to(offsets[2 * k], offsets[2 * k + 1]), where(length > k, 1.0, 0.0)
+        x, y, square, cover = entries[3 * k], entries[3 * k + 1], entries[3 * k + 2], real(0.0)
         for other in range(count):
-            room = least(messages.clearance(line, blockers[2 * other], blockers[2 * other + 1]), room)
+            towards = x * blockers[3 * other] + y * blockers[3 * other + 1]
+            cover = most(where(blockers[3 * other + 2] < square, towards, 0.0), cover)
         put(slots, kept, held(slots, k))
-        kept = where(room < 1.0, kept, kept + 1)
+        kept = where(cover * cover < x * x + y * y, kept + 1, kept)
     return kept
 
 

@@ -17,6 +17,7 @@ from democho_sim.vectors.primitives import (
     Array,
     Rows,
     anywhere,
+    gather,
     held,
     least,
     most,
@@ -147,8 +148,8 @@ def _meet_near_peers(swarms: Swarms) -> None:
             robot = rows(swarms.robots, i)
             near = words(robot)[at.NEAR]
             words(robot)[at.NEAR] = near & (near - 1)
-            contacts, peer = swarms.contacts[i], held(robot, at.INDEX)
-            swarms.contacts[i] = proximity.meet_peer(robot, episode, contacts, near != 0, swarms.bodies, peer)
+            contacts, peer = swarms.contacts[i], gather(swarms.bodies, held(robot, at.INDEX))
+            swarms.contacts[i] = proximity.meet_peer(robot, episode, contacts, near != 0, peer)
             remaining += _index_next_peer(robot)
         count = remaining
 

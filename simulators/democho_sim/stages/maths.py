@@ -36,6 +36,13 @@ def exp2(x: Real) -> Real:
 
 
 @traced
+def halvings(x: Real) -> Real:
+    """−log₂ x to one part in 1,000, for x between 0 and 1."""
+    short = 1.0 - from_bits(bits(x) & 0x007FFFFF | 0x3F000000)  # of 1, once x is scaled to at least a half
+    return 126.0 - real(bits(x) >> 23) + short * (1.44161 + short * (0.76029 + short * (0.18342 + short * 1.05914)))
+
+
+@traced
 def direction(x: Real, y: Real) -> tuple[Real, Real, Real]:
     """A vector as a unit vector and a length."""
     square = x * x + (y * y + 1e-16)

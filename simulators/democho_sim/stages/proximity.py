@@ -16,11 +16,9 @@ from democho_sim.stages.chance import FOR_PROXIMITY, jitter
 from democho_sim.stages.maths import cell
 from democho_sim.tracing import traced
 from democho_sim.vectors.primitives import (
-    Array,
     Mask,
     Real,
     Rows,
-    Word,
     anywhere,
     clamp,
     gather,
@@ -48,9 +46,9 @@ def begin(robot: Rows) -> None:
 
 
 @traced
-def meet_peer(robot: Rows, episode: Rows, contacts: int, present: Mask, bodies: Array, peer: Word) -> int:
-    """Take in a peer within reach, by its slot in the table of what `move` returned. Returns `contacts` anew."""
-    x, y, step_x, step_y = gather(bodies, peer)
+def meet_peer(robot: Rows, episode: Rows, contacts: int, present: Mask, peer: tuple[Real, Real, Real, Real]) -> int:
+    """Take in a peer within reach, by what `move` returned for it. Returns `contacts` anew."""
+    x, y, step_x, step_y = peer
     dx, dy = x - robot[at.X], y - robot[at.Y]
     contacts = note(robot, episode, contacts, present, peer_contact(robot, dx, dy, step_x, step_y))
     ahead, aside = dx * robot[at.COS] + dy * robot[at.SIN], dy * robot[at.COS] - dx * robot[at.SIN]

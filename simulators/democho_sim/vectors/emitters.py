@@ -48,8 +48,8 @@ class Emitter(ABC):
         is_lanes = isinstance(self.kinds[argument], Lanes)
         return self.values[argument] if is_lanes else self.spread(self.scalar(argument, kind.scalar))
 
-    def array(self) -> Any:
-        return self.context.make_array(self.kinds[0])(self.context, self.builder, self.values[0])
+    def array(self, argument: int = 0) -> Any:
+        return self.context.make_array(self.kinds[argument])(self.context, self.builder, self.values[argument])
 
     def call(self, name: str, *values: ir.Value) -> ir.Value:
         kind = ir.FunctionType(values[0].type, [value.type for value in values])

@@ -31,7 +31,7 @@ RESULTS: dict[str, types.Type | Typer] = {
     **dict.fromkeys(["rows", "in_memory", "in_registers"], Rows(REAL)),
     "words": Rows(WORD),
     "held": Rows(WORD),
-    "gather": RECORD,
+    **dict.fromkeys(["gather", "gather_listed"], RECORD),
     "where": lambda mask, yes, no: WORD if WORD in (yes, no) else REAL,
     "anywhere": types.boolean,
     "lanes_of": types.int64,

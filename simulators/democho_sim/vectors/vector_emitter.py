@@ -29,7 +29,10 @@ class VectorEmitter(Emitter):
         return [builder.load(builder.gep(first, [I32(lane)])) for lane in range(WIDTH)]
 
     def addresses(self, table: ir.Value, index: ir.Value) -> list[ir.Value]:
-        return [self.builder.gep(table, [self.builder.zext(offset, I64)]) for offset in self.split(index)]
+        return [self.address(table, offset) for offset in self.split(index)]
+
+    def address(self, table: ir.Value, offset: ir.Value) -> ir.Value:
+        return self.builder.gep(table, [self.builder.zext(offset, I64)])
 
     def slots(self, group: ir.Value) -> ir.Value:
         return self.builder.add(self.builder.mul(group, self.spread(I32(WIDTH))), self.integers(list(range(WIDTH))))
@@ -91,9 +94,15 @@ class VectorEmitter(Emitter):
         return self.slots(self.lanes(0, WORD))
 
     def gather(self) -> ir.Value:
+        return self.records(self.split(self.values[1]))
+
+    def gather_listed(self) -> ir.Value:
+        return self.records(list(map(self.builder.load, self.addresses(self.array(1).data, self.values[2]))))
+
+    def records(self, numbers: list[ir.Value]) -> ir.Value:
         """Whole records, loaded and transposed: quicker than the CPU's own gathers, and any CPU can do it."""
         table = self.builder.bitcast(self.array().data, ir.VectorType(F32, 4).as_pointer())
-        records = [self.builder.load(address, align=4) for address in self.addresses(table, self.values[1])]
+        records = [self.builder.load(self.address(table, number), align=4) for number in numbers]
         fields = self.transpose([self.join(records[k::4]) for k in range(4)])
         return self.context.make_tuple(self.builder, self.result, fields)
 
