@@ -23,7 +23,7 @@ from democho.mission.floor import compile_floor
 from democho.mission.noise import on_board
 from democho.objective.reading import read_objective
 from democho.objective.sketch import Sketch
-from democho.runs.designer import Design
+from democho.runs.design import Design
 
 Figures = dict[str, float]
 

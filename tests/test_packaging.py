@@ -110,3 +110,12 @@ def test_a_command_is_quoted_for_the_platforms_shell(monkeypatch, word, quoted):
     assert command_line("democho", "--resume", word) == f"democho --resume {quoted}"
     monkeypatch.setattr(sys, "platform", "linux")
     assert shlex.split(command_line("democho", "--resume", word)) == ["democho", "--resume", word]
+
+
+@pytest.mark.parametrize("folder", ["benchmarks", "scripts"])
+def test_every_name_that_a_script_takes_from_democho_exists(folder):
+    """CI runs none of them, so a name that moves would break them unseen."""
+    for file in (Path(__file__).parents[1] / folder).glob("*.py"):
+        for line in ast.parse(file.read_text("utf-8")).body:
+            if isinstance(line, ast.ImportFrom) and line.module.startswith("democho"):
+                exec(ast.unparse(line), {})
