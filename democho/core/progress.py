@@ -2,10 +2,12 @@
 
 import html
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Protocol
 
+INTERVAL = 0.1  # seconds between updates, as Jupyter drops the output of a cell that sends too many
 Draw = Callable[[int, str], object]  # how much is done, and the words beside the bar
 
 
@@ -18,9 +20,13 @@ def progress_bar(doing: str, total: int | None = None, unit: str = "", *, shown:
     """Without a `total`, it shows only that work goes on. In a pipe or a file it shows nothing."""
     bar = _in_cell if _in_notebook() else _in_terminal if sys.stderr and sys.stderr.isatty() else None
     with bar(total) if bar and shown else nullcontext(lambda done, words: None) as draw:
+        said, due = "", 0.0
 
         def advance(done: int, doing: str = doing) -> None:
-            draw(done, f"{doing}: {done:,} of {total:,} {unit}" if total else doing)
+            nonlocal said, due
+            if doing != said or done == total or time.monotonic() >= due:
+                said, due = doing, time.monotonic() + INTERVAL
+                draw(done, f"{doing}: {done:,} of {total:,} {unit}" if total else doing)
 
         advance(0)
         yield advance

@@ -29,6 +29,7 @@ def lesson(
     track: Path | None = None,
     test_track: Path | None = None,
     size: float | None = None,
+    progress: bool = True,
 ) -> Lesson:
     """Let one robot learn. The result has a `summary` and the contents of its `files`, which are written to `out`.
 
@@ -45,7 +46,7 @@ def lesson(
     if name == PATH_FOLLOWING:
         teach = _path_following(track, test_track, USUAL_SIZE if size is None else size)
     else:
-        teach = hebbian.teach if name == HEBBIAN else _icub(name, quick)
+        teach = hebbian.teach if name == HEBBIAN else _icub(name, quick, progress)
     if folder := out and OutputFolder(out):
         folder.path.mkdir(parents=True, exist_ok=True)  # now, so that a wrong place costs no learning
     taught = teach(seed)
@@ -62,13 +63,12 @@ def _path_following(track: Path | None, test_track: Path | None, size: float) ->
     return partial(path_following.teach, first, unseen)
 
 
-def _icub(name: str, quick: bool) -> Callable[[int], Lesson]:
+def _icub(name: str, quick: bool, progress: bool) -> Callable[[int], Lesson]:
     if not all(map(find_spec, ("icub_models", "mujoco", "mujoco.batch"))):  # an old MuJoCo lacks the last
         raise InputError(
             f"The lesson {name} needs MuJoCo and the iCub's models. Run `pip install '.[icub]'` in a clone of democho."
         )
     from democho.lessons.icub.teaching import FULL, QUICK
 
-    return partial(
-        import_module(f"democho.lessons.icub.{name.replace('-', '_')}").teach, length=QUICK if quick else FULL
-    )
+    length = (QUICK if quick else FULL)._replace(progress=progress)
+    return partial(import_module(f"democho.lessons.icub.{name.replace('-', '_')}").teach, length=length)

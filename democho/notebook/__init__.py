@@ -18,6 +18,7 @@ VIEWS = {
     "runs.repeating:Repetition": "stills:text",
     "assessment.calibration.result:Calibration": "stills:text",
     "runs.verifying:Agreement": "stills:agreement",
+    "lessons.lesson:Lesson": "stills:lesson",
     "studies.results:Results": "stills:study",
     "assessment.records:Assessment": "pages:assessment",
     "runs.design:Design": "pages:design",

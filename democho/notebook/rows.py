@@ -5,6 +5,7 @@ from statistics import median
 from typing import Any
 
 from democho.assessment import Assessment
+from democho.assessment.calibration.result import Calibration
 from democho.assessment.tracked import TrackedAssessment
 from democho.controller import StateMachine
 from democho.methods.records import Front
@@ -54,6 +55,27 @@ def members(front: Front) -> Iterator[Row]:
     for number, member in enumerate([front.kept, *front.members]):
         file = f"front/{number}.fsm" if number else StateMachine.file_name
         yield {"file": file, **dict(zip(front.axes, member.values, strict=True)), "controller": member.controller}
+
+
+def estimates(calibration: Calibration) -> Iterator[Row]:
+    for each in calibration.estimates:
+        low, high = each.interval or (None, None)
+        yield {
+            "setting": each.name,
+            "value": each.value,
+            "low": low,
+            "high": high,
+            "own": each.own,
+            "finding": each.finding,
+        }
+
+
+def checks(calibration: Calibration) -> Iterator[Row]:
+    """In the units that the measures' labels name."""
+    names = "tracked", "before_low", "before_high", "after_low", "after_high"
+    for each in calibration.checks:
+        values = [each.measure.scale * value for value in (each.tracked, *each.before, *each.after)]
+        yield {"measure": each.measure.label, **dict(zip(names, values, strict=True))}
 
 
 def figures(summary: Summary) -> Iterator[Row]:

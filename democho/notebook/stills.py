@@ -9,10 +9,12 @@ from matplotlib.figure import Figure
 
 from democho.controller import Controller
 from democho.controller.describe import describe
+from democho.core.files import as_bytes
 from democho.figures.charts import plain_text
 from democho.figures.diagram import diagram
 from democho.figures.fonts import fonts_for
 from democho.figures.swarms import draw_demonstrations
+from democho.lessons.lesson import Lesson
 from democho.methods.records import Front
 from democho.mission import Mission, Noise
 from democho.mission.noise import profile_name
@@ -82,6 +84,13 @@ def study(results: Results) -> str:
 def agreement(found: Agreement) -> str:
     picture = Picture(_embedded(found.png, "image/png"), "Where robots end in both simulators", 7 * PIXELS_PER_INCH)
     return _still("ARGoS beside the fast simulator", picture, text=found.text)
+
+
+def lesson(taught: Lesson) -> str:
+    curve = Picture(_embedded(as_bytes(taught.files["learning-curve.png"]), "image/png"), "The learning curve")
+    film = Picture(_embedded(as_bytes(taught.files["animation.gif"]), "image/gif"), "The robot at its task")
+    heading, *summary = taught.summary
+    return _still(f"The lesson {heading}", curve) + _still("The robot at its task", film, text="\n".join(summary))
 
 
 def text(shown: object) -> str:

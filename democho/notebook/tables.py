@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from io import StringIO
 from typing import Any
 
 import numpy as np
-from pandas import DataFrame
+from pandas import DataFrame, read_csv
 
 from democho.assessment import Assessment
+from democho.assessment.calibration.result import Calibration
 from democho.assessment.tracked import TrackedAssessment
 from democho.core.arguments import checked
 from democho.core.errors import InputError, did_you_mean
+from democho.lessons.lesson import Lesson
 from democho.methods.records import Front
 from democho.mission import Noise
 from democho.notebook import rows
@@ -22,7 +25,19 @@ from democho.simulation.summary import Summary
 from democho.studies.results import Results
 from democho.studies.tables import TABLES
 
-Source = Results | Design | Simulation | Summary | Assessment | LearnedObjective | Front | Noise | Agreement
+Source = (
+    Results
+    | Design
+    | Simulation
+    | Summary
+    | Assessment
+    | LearnedObjective
+    | Front
+    | Noise
+    | Agreement
+    | Calibration
+    | Lesson
+)
 Tables = dict[str, Callable[[], Any]]  # each gives what DataFrame takes
 
 
@@ -49,6 +64,11 @@ def _tables(source: Source | None) -> Tables:
             return {"stages": partial(rows.stages, source), "runs": partial(rows.tracked_runs, source)}
         case Assessment():
             return {"stages": partial(rows.stages, source), "variations": partial(rows.variations, source)}
+        case Calibration():
+            return {"estimates": partial(rows.estimates, source), "checks": partial(rows.checks, source)}
+        case Lesson(files=contents):
+            texts = {name.removesuffix(".csv"): str(text) for name, text in contents.items() if name.endswith(".csv")}
+            return {name: partial(read_csv, StringIO(texts[name])) for name in ("learning-curve", *texts)}
         case Summary():
             return {"figures": partial(rows.figures, source)}
         case LearnedObjective():

@@ -63,6 +63,12 @@ def test_senses_that_the_controller_never_reads_keep_the_missions_values(found):
     assert "never reads the light" in str(found)
 
 
+def test_the_estimates_and_the_checks_come_as_data_frames(found):
+    estimates, checks = democho.table(found).set_index("setting"), democho.table(found, "checks")
+    assert estimates.low.top_speed <= estimates.value.top_speed == found.profile.top_speed <= estimates.high.top_speed
+    assert checks.measure.tolist() == [check.measure.label for check in found.checks]
+
+
 def test_the_held_out_run_is_predicted_better(found):
     speed = found.checks[0]
     assert (found.held_out, speed.held_before, speed.holds_after) == ("run-2.csv", False, True)

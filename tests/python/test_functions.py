@@ -10,16 +10,23 @@ import pytest
 
 import democho
 from democho import InputError, Mission
+from democho.cli import app
 from democho.core.progress import progress_bar
 from democho.simulation import Simulator
 
 WALK = "--nstates 1 --s0 0 --rwm0 30"
 SMALL = Mission(robots=3, seconds=1, demonstrations=[{"points": [(0, 0), (0.1, 0), (0, 0.1)]}])
+FUNCTIONS = {"studio": "open_studio", "figures": "save_figures"}  # these two names are those of packages
 
 
 class Terminal(io.StringIO):
     def isatty(self):
         return True
+
+
+def test_every_command_is_a_function():
+    commands = [command.name or command.callback.__name__ for command in app.registered_commands]
+    assert [name for name in commands if FUNCTIONS.get(name, name) not in democho.__all__] == []
 
 
 def test_a_mission_made_in_python_is_checked_drawn_and_written(tmp_path):

@@ -13,6 +13,7 @@ from learner_samples import random_table
 from picture_samples import chromium
 
 import democho
+from democho.lessons.lesson import Lesson
 from democho.notebook import VIEWS, register
 
 NOTEBOOK = Path(__file__).parents[2] / "examples" / "sketch-to-study.ipynb"
@@ -69,6 +70,14 @@ def test_a_designs_tables_hold_its_figures(found):
     assert democho.table(found, "terms").share.sum() == pytest.approx(1)
     assert democho.table(found, "iterations").episodes.tolist() == [each.episodes for each in result.iterations]
     assert democho.table(result.front).controller[0] == result.front.kept.controller
+
+
+def test_a_lesson_shows_its_curve_and_its_animation(show):
+    files = {"weights.csv": "w\n1\n", "learning-curve.csv": "trial,score\n1,0.5\n"}
+    taught = Lesson(("reaching, seed 1",), files | {"learning-curve.png": b"curve", "animation.gif": b"film"})
+    pictures = [picture["src"].partition(";")[0] for picture in BeautifulSoup(show(taught), "html.parser")("img")]
+    assert pictures == ["data:image/png", "data:image/gif"]
+    assert democho.table(taught).to_dict("list") == {"trial": [1], "score": [0.5]}
 
 
 def test_the_replay_plays_in_a_frame_that_fits_it(show, found):

@@ -32,7 +32,9 @@ class Trial(NamedTuple):
     trace: dict[str, Array]  # each sensor's readings, and the engine's `state`: (steps + 1, copies, ...)
 
 
-def learn(kind: Callable[[int], Task], variant: str, seed: int, share: float, checks: int) -> Learned:
+def learn(
+    kind: Callable[[int], Task], variant: str, seed: int, share: float, checks: int, progress: bool = True
+) -> Learned:
     """Practise for a share of the task's schedule. The checks come closer together early, when most is learned."""
     random, checking = np.random.default_rng(seed), kind(CHECKED)
     schedule, cases = checking.SCHEDULE, int(random.integers(2**63))
@@ -42,7 +44,7 @@ def learn(kind: Callable[[int], Task], variant: str, seed: int, share: float, ch
     actor, critic = (in_lanes(random_weights(random, inputs, UNITS, outputs), inputs) for outputs in (task.ACTIONS, 1))
     rates, deviations = np.geomspace(*schedule.actor_rates, rounds), np.geomspace(*schedule.deviations, rounds)
     curve, due = [], np.geomspace(1, rounds, checks).round()
-    with progress_bar(f"Practising with {variant}", rounds * task.copies, "episodes") as advance:
+    with progress_bar(f"Practising with {variant}", rounds * task.copies, "episodes", shown=progress) as advance:
         for done, (rate, deviation) in enumerate(zip(rates, deviations, strict=True), 1):
             learner = cacla.Learner(actor, critic, rate, schedule.critic_rate, schedule.discount, VARIANTS[variant])
             practise(task, learner, deviation, random)

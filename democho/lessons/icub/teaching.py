@@ -26,6 +26,7 @@ class Length(NamedTuple):
     checks: int  # points of a learning curve, at most
     tests: int  # fresh cases
     shown: int  # in the animation, after one without training
+    progress: bool = True  # whether the practice shows a bar
 
 
 FULL, QUICK = Length(1, 5, 16, 600, 6), Length(0.1, 1, 4, 60, 1)
@@ -44,7 +45,9 @@ class Teaching(Generic[T]):
     def learn(self, variant: str, seeds: int = 1) -> list[Policy]:
         """Each variant meets the same first weights, cases and noise."""
         practice, checks = self._length.practice, self._length.checks
-        self.learned[variant] = [learn(self._kind, variant, seed, practice, checks) for seed in self._seeds[:seeds]]
+        self.learned[variant] = [
+            learn(self._kind, variant, seed, practice, checks, self._length.progress) for seed in self._seeds[:seeds]
+        ]
         return [following(learned.actor) for learned in self.learned[variant]]
 
     def test(self, name: str, *policies: Policy) -> Trial:
