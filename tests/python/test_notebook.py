@@ -111,4 +111,4 @@ def test_the_shipped_notebook_runs(tmp_path, monkeypatch):
     assert results[1]["text/plain"].startswith("<Design for 'gather': matched")
     assert "democho is better" in results[-1]["text/plain"]
     assert "Comparing: 15 of 15 designs" in bars
-    assert any(bar.endswith("of 3,000 episodes at most") for bar in bars)
+    assert any(bar.endswith("of 2,000 episodes at most") for bar in bars)
