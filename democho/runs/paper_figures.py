@@ -18,6 +18,7 @@ from democho.figures.fonts import fonts_for
 from democho.figures.svg import svg_figure
 from democho.mission import Mission
 from democho.objective.wording import word_objective
+from democho.runs.design import Design
 from democho.runs.folder import Run, resume_command
 from democho.runs.report.charts import weight_charts
 from democho.runs.result import Result
@@ -27,19 +28,30 @@ WISHES = {"near": "near: ", "away": "away from: "}
 
 
 @checked
-def save_figures(run: str | Path, out: str | Path | None = None) -> list[Path]:
+def save_figures(run: Design | str | Path, out: str | Path | None = None) -> list[Path]:
     """Write the state diagram, the objective and the final positions as PDF and SVG, each one column wide.
 
-    `run` is a design's folder. `out` is a folder too, by default `figures` inside that one.
+    `run` is a design or its folder. `out` is a folder too, by default `figures` inside the run's.
     """
+    found, missions = _design_of(run)
+    if not (place := out or (found.folder and found.folder / FOLDER)):
+        raise InputError('This design has no folder. Name one for its figures, as in save_figures(design, "figures").')
+    folder, files = OutputFolder(Path(place)), {}
+    with plain_text(fonts_for(str(shares := _shares(found.result))).families):
+        for name, figure in _figures(missions, found.controller, shares):
+            files |= figure_files(figure, name, "svg")
+    return folder.write_all(files)
+
+
+def _design_of(run: Design | str | Path) -> tuple[Design, tuple[Mission, ...]]:
+    """With its missions as they were drawn. A design that has no folder keeps only its first."""
+    if isinstance(run, Design):
+        drawn = run.mission.replace(demonstrations=()) if run.result.implied_sketch else run.mission
+        return run, Run.open(run.folder).plan.missions if run.folder else (drawn,)
     opened = Run.open(run)
     if not (result := opened.result):
         raise InputError(f"{opened.folder} has no result to draw. Finish it first: {resume_command(opened.folder)}")
-    folder, files = OutputFolder(opened.folder / FOLDER if out is None else Path(out)), {}
-    with plain_text(fonts_for(str(shares := _shares(result))).families):
-        for name, figure in _figures(opened.plan.missions, opened.designed_controller(result), shares):
-            files |= figure_files(figure, name, "svg")
-    return folder.write_all(files)
+    return Design(opened.designed_controller(result), result, opened.mission, opened.folder), opened.plan.missions
 
 
 def _figures(

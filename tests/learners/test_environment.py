@@ -71,6 +71,13 @@ def test_it_passes_pettingzoos_own_tests(actions, reward):
     parallel_seed_test(lambda: MissionEnv(MISSION, actions=actions, reward=reward))
 
 
+def test_in_foraging_each_robot_is_rewarded_for_its_own_deliveries():
+    mission = load_mission("foraging").replace(robots=2, seconds=20, fixed_starts=[(0.75, 0, -90), (0, 0.5, -90)])
+    batch = Environments(mission, actions="wheels", reward="objective", period=50)
+    batch.reset([1])
+    assert sum(batch.step(np.ones((1, 2, 2)))[1] for _ in range(4)).tolist() == [[1, 0]]
+
+
 def test_observations_are_the_robots_readings():
     mission = MISSION.replace(
         robots=2, fixed_starts=[(0.2, 0.2, 0), (0.55, -0.3, 0)], lights=[{"position": (0.2, 0.7)}]

@@ -6,7 +6,7 @@ import pytest
 from learner_samples import table_policy
 from workbench_samples import tiny_mission
 
-from democho import Controller, design, save_figures
+from democho import Controller, InputError, design, save_figures
 from democho.figures.columns import COLUMN_INCHES
 from democho.figures.diagram import diagram
 from democho.figures.svg import svg_figure
@@ -27,6 +27,13 @@ def test_figures_are_vectors_one_column_wide_and_only_drawn_when_asked_for(tmp_p
         assert b"/FontFile2" in pdf
         assert not re.search(rb"/Subtype /(Type3|Image)", pdf)
         assert float(svg.get("width").removesuffix("pt")) == pytest.approx(72 * COLUMN_INCHES)
+
+
+def test_a_design_with_no_folder_is_drawn_where_it_is_told_to(tmp_path):
+    found = design(tiny_mission().replace(demonstrations=()), method="chocolate", budget=2000, seed=1)
+    with pytest.raises(InputError, match="no folder"):
+        save_figures(found)
+    assert {path.stem for path in save_figures(found, tmp_path)} == {"controller", "positions"}
 
 
 def test_an_earlier_run_is_drawn_alike_each_time_and_an_edited_figure_is_kept(tmp_path):
