@@ -42,8 +42,10 @@ def _draw(axes: Axes, element: Element, inherited: Style, place: Transform, poin
         for child in element:
             _draw(axes, child, passed, Affine2D().translate(*map(float, shift.split())) + place, points)
     elif tag == "text" and element.text:
+        x, y = _numbers(style, "x", "y")
         axes.text(
-            *_numbers(style, "x", "y"),
+            x,
+            y,
             element.text,
             transform=place,
             color=style["fill"],

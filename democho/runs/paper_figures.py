@@ -16,7 +16,7 @@ from democho.figures.columns import COLUMN_INCHES, OTHER_RUNS, positions_figure,
 from democho.figures.diagram import diagram
 from democho.figures.fonts import fonts_for
 from democho.figures.svg import svg_figure
-from democho.mission import Mission
+from democho.mission import Demonstration, Mission
 from democho.objective.wording import word_objective
 from democho.runs.design import Design
 from democho.runs.folder import Run, resume_command
@@ -36,7 +36,7 @@ def save_figures(run: Design | str | Path, out: str | Path | None = None) -> lis
     found, missions = _design_of(run)
     if not (place := out or (found.folder and found.folder / FOLDER)):
         raise InputError('This design has no folder. Name one for its figures, as in save_figures(design, "figures").')
-    folder, files = OutputFolder(Path(place)), {}
+    folder, files = OutputFolder(Path(place)), dict[str, bytes]()
     with plain_text(fonts_for(str(shares := _shares(found.result))).families):
         for name, figure in _figures(missions, found.controller, shares):
             files |= figure_files(figure, name, "svg")
@@ -81,6 +81,6 @@ def _positions(mission: Mission, controller: Controller) -> Figure:
     """The first of the fresh runs that the verdict rests on, and not the best."""
     judge = Judge(mission)
     runs = judge.fresh_runs(controller, min(judge.runs, 1 + OTHER_RUNS)).snapshots.swapaxes(0, 1)
-    drawn = [(stage.time, stage.wanted[0]) for stage in judge.sketch.stages]
+    drawn: list[tuple[float, Demonstration | None]] = [(stage.time, stage.wanted[0]) for stage in judge.sketch.stages]
     stages = zip(drawn or [(mission.seconds, None)], runs, strict=True)
     return positions_figure(mission, [(*stage, positions) for stage, positions in stages])

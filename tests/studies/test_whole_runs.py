@@ -78,10 +78,10 @@ def test_a_design_maximises_an_objective_of_the_whole_run():
 
 
 def test_a_stride_that_cannot_work_is_refused(tmp_path):
-    for every in 0, "1", float("nan"):
+    for every in 0, 4000:
         with pytest.raises(InputError, match="seconds between frames"):
             whole_run(every=every)
-    with pytest.raises(InputError, match="every=1"):
+    with pytest.raises(InputError, match="takes a function"):
         whole_run(0.5)
     large = load_mission("foraging").replace(robots=300, seconds=3600)
     with pytest.raises(InputError, match="larger `every`"):
