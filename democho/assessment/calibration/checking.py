@@ -29,7 +29,7 @@ class Split:
     def of(cls, replicas: Sequence[Replica]) -> "Split":
         """The last runs are held out, or the second half of a single one."""
         if len(replicas) == 1:
-            half = replicas[0].seconds // (2 * STEP) * STEP
+            half = (replicas[0].run.times[0] + replicas[0].seconds) // (2 * STEP) * STEP
             return cls([replicas[0].until(half)], replicas, half)
         count = min(max(1, len(replicas) // ONE_IN), MOST_HELD_OUT)
         return cls(replicas[:-count], replicas[-count:])

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from democho.assessment.calibration.statistics import OVERALL
+
 PENALTIES = 10.0 ** np.arange(-1, 4, 0.5)  # of the ridge regression; each figure takes the one that predicts it best
 MARGIN = 1.1  # how far past the simulated profiles the regression is trusted
 
@@ -39,6 +41,7 @@ class Emulator:
     def __init__(self, points: NDArray, figures: NDArray, tracked: NDArray) -> None:
         self.points, self.cloud, self._pairs = points, Cloud(points), np.triu_indices(points.shape[1])
         varies = figures.std(0) > 1e-6
+        self.overall = int(varies[:OVERALL].sum())
         gaps = (figures - tracked)[:, varies]
         weights, offsets, left_out = _ridge(self._terms(points), gaps)
         scatter = left_out.std(0)

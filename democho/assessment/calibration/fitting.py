@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from democho.assessment.calibration.emulator import Cloud, Emulator
-from democho.assessment.calibration.posterior import Posterior
+from democho.assessment.calibration.posterior import WIDELY, Posterior
 from democho.assessment.calibration.replicas import Replica
 from democho.assessment.calibration.space import Space
 from democho.assessment.calibration.stalls import StallCounts
@@ -20,8 +20,7 @@ MOST_REPLICAS = 5  # simulated for one profile. With more tracked runs than this
 PROFILES_AT_A_TIME = 48  # whole batches on any CPU, and small in memory
 ROBOT_SECONDS = 2000 * 20 * 120  # simulated in a round, so that five runs of the usual mission take half a minute
 FEWEST_LOTS, MOST_LOTS = 5, 16  # in a round: the emulator has about a hundred terms to learn
-TRUST = 0.25  # in the tracks, when the next round is chosen: its profiles lie twice as widely as the fit allows
-BLUR = 0.03  # added to them, so that a round can leave a place where the one before went wrong
+BLUR = 0.03  # added to a round's points, so that it can leave a place where the round before went wrong
 
 
 class Trial(NamedTuple):
@@ -65,11 +64,11 @@ class Fitter:
             fresh = self.space.rounded(self._spread(around, _profiles_in_a_round(replicas)))
             trials = _among(trials, fresh) + self._try(replicas, fresh)
             points, figures, stops = map(np.array, zip(*trials, strict=True))
-            stalls = StallCounts(self.space.values("stall_rate", points), each * stops, each * stopped)
-            posterior = Posterior(self.space, Emulator(points, figures, tracked), stalls)
-            around = posterior.sample(self.random, TRUST)
-        samples = posterior.sample(self.random)
-        best = np.median(posterior.sample(self.random, free=posterior.changed(np.median(samples, 0))), 0)
+            stalls = StallCounts(self.space.stall_rates(points), each * stops, each * stopped)
+            posterior = Posterior(self.space, Emulator(points, figures, tracked), stalls, self.random)
+            around = posterior.sample(WIDELY)
+        samples = posterior.sample()
+        best = np.median(posterior.sample(free=posterior.changed(np.median(samples, 0))), 0)
         return Fit(best, samples, around)
 
     def _spread(self, around: NDArray | None, count: int) -> NDArray:

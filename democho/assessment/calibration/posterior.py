@@ -11,46 +11,43 @@ from democho.assessment.calibration.stalls import StallCounts
 
 # No profile describes a lab exactly. Each figure may be off by this share of its variance, and a few by far more.
 DISCREPANCY, DEGREES_OF_FREEDOM = 0.3, 3
-EVIDENCE = (
-    3.84  # the gain in chi-square at which a setting leaves the mission's own value: chance gives it 1 time in 20
-)
+EVIDENCE = 2.7  # the gain in chi-square at which a setting leaves its own value: chance gives it 1 time in 10
 AS_GIVEN, CLOSE = 0.4, 0.04  # the prior: with this chance a setting is about this close to the mission's own
 PARTICLES, STAGES, MOVES = 400, 30, 6  # enough for intervals that are steady to a tenth of their width
+WIDELY = 0.25  # the trust in the tracks at which points lie twice as widely as they allow
 NUDGE = 1e-4  # for derivatives
 
 
 class Posterior:
     """A synthetic likelihood: the tracked figures are taken to scatter normally about the emulator's."""
 
-    def __init__(self, space: Space, emulator: Emulator, stalls: StallCounts) -> None:
-        self.space, self.emulator, self.stalls, self.own = space, emulator, stalls, space.own
+    def __init__(self, space: Space, emulator: Emulator, stalls: StallCounts, random: np.random.Generator) -> None:
+        self.space, self.emulator, self.stalls, self.own, self.random = space, emulator, stalls, space.own, random
         discrepancy = np.full(len(emulator.correlation), DISCREPANCY)
-        self._whiten = self._whitening(discrepancy)
-        self.best = emulator.points[self._misfit(emulator.points).argmin()]
-        for _ in range(4):
-            self.best = self._optimum(self.best, np.ones(len(self.own), bool))[0]
-            discrepancy = self._discrepancy(discrepancy)
-            self._whiten = self._whitening(discrepancy)
-        # Where even the best fit is poor, the tracks count for that much less, and intervals widen.
-        expected = np.trace(self._whiten @ emulator.correlation @ self._whiten.T)
-        self._whiten *= min(1, np.sqrt(expected / self._misfit(self.best[None])[0]))
+        self._whiten = _whitening(emulator.correlation, discrepancy)
+        # Rival explanations of the tracks all have a say in which figures count, or the first would shut out the rest.
+        rivals = self.sample(WIDELY * self._trust(emulator.points))
+        self._whiten = _whitening(emulator.correlation, self._discrepancy(discrepancy, rivals))
+        self._whiten = self._tempered(self._trust(rivals))
 
-    def sample(self, random: np.random.Generator, trust: float = 1, free: NDArray | bool = True) -> NDArray:
+    def sample(self, trust: float = 1, free: NDArray | bool = True) -> NDArray:
         """Points drawn by annealing. With `trust` below 1 the tracks count for less, which spreads the points.
 
         Settings that are not `free` are held at the mission's own values.
         """
-        points = self.emulator.points[random.integers(len(self.emulator.points), size=PARTICLES)]
+        points = self.emulator.points[self.random.integers(len(self.emulator.points), size=PARTICLES)]
         points, weight = np.where(free, points, self.own), 0.0
         for following in np.geomspace(1e-3, trust, STAGES):
             chances = softmax((weight - following) / 2 * self._misfit(points))
-            points, weight = points[random.choice(PARTICLES, PARTICLES, p=chances)], following
-            points = self._stirred(points, weight, free, random)
+            points, weight = points[self.random.choice(PARTICLES, PARTICLES, p=chances)], following
+            points = self._stirred(points, weight, free)
         return points
 
     def changed(self, start: NDArray) -> NDArray:
         """Which settings must differ from the mission's own. They go back one by one, until that spoils the fit."""
         free = np.ones(len(self.own), bool)
+        if not self.stalls.tracked.any() and not self.space.base.stall_rate:  # only a stall can show stalls
+            free[self.space.stall_axis] = False
         best, cost = self._optimum(start, free)
         while free.any():
             trials = [free & (np.arange(len(free)) != k) for k in np.flatnonzero(free)]
@@ -81,7 +78,7 @@ class Posterior:
         return point, float((residuals(point[None, free]) ** 2).sum())
 
     def _residuals(self, points: NDArray) -> NDArray:
-        stalls = self.stalls.residuals(self.space.values("stall_rate", points))
+        stalls = self.stalls.residuals(self.space.stall_rates(points))
         return np.concatenate([self.emulator.gaps(points) @ self._whiten.T, stalls], 1)
 
     def _guards(self, points: NDArray) -> NDArray:
@@ -91,22 +88,31 @@ class Posterior:
     def _misfit(self, points: NDArray) -> NDArray:
         return (self._residuals(points) ** 2).sum(1)
 
-    def _whitening(self, discrepancy: NDArray) -> NDArray:
-        return np.linalg.inv(np.linalg.cholesky(self.emulator.correlation + np.diag(discrepancy)))
+    def _trust(self, points: NDArray) -> float:
+        """1 if the best fit, sought from these points, is as good as a true profile's would be, and else less."""
+        best = self._optimum(points[self._misfit(points).argmin()], np.ones(len(self.own), bool))[0]
+        expected = np.trace(self._whiten @ self.emulator.correlation @ self._whiten.T)
+        return float(min(1, expected / self._misfit(best[None])[0]))
 
-    def _discrepancy(self, variances: NDArray) -> NDArray:
-        """Figures that the best fit cannot match count for less. These are EM steps for Student's t."""
-        gaps = self.emulator.gaps(self.best[None])[0]
-        for _ in range(5):
+    def _tempered(self, trust: float) -> NDArray:
+        """Where even the best fit is poor, the details count for that much less, but the overall figures do not."""
+        correlation, count = self.emulator.correlation, self.emulator.overall
+        overall = _whitening(correlation[:count, :count], np.full(count, DISCREPANCY)) @ np.eye(count, len(correlation))
+        return np.concatenate([trust**0.5 * self._whiten, (1 - trust) ** 0.5 * overall])
+
+    def _discrepancy(self, variances: NDArray, points: NDArray) -> NDArray:
+        """Figures that these points cannot match count for less. These are EM steps for Student's t."""
+        gaps = self.emulator.gaps(points)
+        for _ in range(12):
             precision = np.linalg.inv(self.emulator.correlation + np.diag(variances))
-            squares = (variances * (precision @ gaps)) ** 2 + variances - variances**2 * precision.diagonal()
+            squares = ((gaps @ precision * variances) ** 2).mean(0) + variances - variances**2 * precision.diagonal()
             usual = max(DISCREPANCY, np.median(squares))
             variances = (DEGREES_OF_FREEDOM * usual + squares) / (DEGREES_OF_FREEDOM + 1)
         return variances
 
-    def _stirred(self, points: NDArray, weight: float, free: NDArray | bool, random: np.random.Generator) -> NDArray:
+    def _stirred(self, points: NDArray, weight: float, free: NDArray | bool) -> NDArray:
         """Metropolis steps along the differences between points, each in a random part of the settings."""
-        density = self._log_density(points, weight)
+        density, random = self._log_density(points, weight), self.random
         for _ in range(MOVES):
             steps = (random.permutation(points) - random.permutation(points)) * random.uniform(0, 1, (PARTICLES, 1))
             moving = free & (random.random(points.shape) < random.choice([0.15, 0.4, 1], (PARTICLES, 1)))
@@ -121,3 +127,7 @@ class Posterior:
         misfit = weight * self._misfit(points) + (self._guards(points) ** 2).sum(1)
         density = np.log(1 - AS_GIVEN + AS_GIVEN * near).sum(1) - misfit / 2
         return np.where(((points >= 0) & (points <= 1)).all(1), density, -np.inf)
+
+
+def _whitening(correlation: NDArray, discrepancy: NDArray) -> NDArray:
+    return np.linalg.inv(np.linalg.cholesky(correlation + np.diag(discrepancy)))

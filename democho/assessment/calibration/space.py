@@ -70,11 +70,11 @@ class Space:
         every = (replace(SETTINGS[0], levels=speeds), *SETTINGS[1:])
         self.base = mission.noise
         self.settings = [s.including(value_in(self.base, s)) for s in every if s.needs & used == s.needs]
+        self.stall_axis = [setting.name for setting in self.settings].index("stall_rate")
         self.own = np.array([setting.place(value_in(self.base, setting)) for setting in self.settings])
 
-    def values(self, name: str, points: NDArray) -> NDArray:
-        axis = [setting.name for setting in self.settings].index(name)
-        return self.settings[axis].value(points[:, axis])
+    def stall_rates(self, points: NDArray) -> NDArray:
+        return self.settings[self.stall_axis].value(points[:, self.stall_axis])
 
     def rounded(self, points: NDArray) -> NDArray:
         """Where the profiles of these points really are, as a cap is a whole number."""

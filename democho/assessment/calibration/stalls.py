@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.optimize import nnls
 from scipy.special import xlogy
 
-RAREST = 0.02  # the least count that is ever expected, as a tracker may lock on to something that is not a robot
+RAREST = 0.002  # the least count that is ever expected, as a tracker may lock on to something that is not a robot
 
 
 class StallCounts:
@@ -22,11 +22,11 @@ class StallCounts:
         expected = self._expected(rates)
         # Where the controller stops robots, their number depends on other settings too, and so scatters more.
         self._dispersion = np.maximum(((simulated - expected) ** 2 / expected).mean(0), 1)
-        self._tracked = tracked
+        self.tracked = tracked
 
     def residuals(self, rates: NDArray) -> NDArray:
         """The signed roots of the deviances, with shape (rates, situations)."""
-        expected, tracked = self._expected(rates), self._tracked
+        expected, tracked = self._expected(rates), self.tracked
         deviances = 2 * (xlogy(tracked, tracked / expected) - tracked + expected) / self._dispersion
         return np.sign(expected - tracked) * np.sqrt(np.abs(deviances))
 

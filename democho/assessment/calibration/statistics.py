@@ -21,6 +21,7 @@ from democho.mission.colours import COLOURS, colour_of
 Mask = NDArray[np.bool_]
 Figures = Iterator[float]
 
+OVERALL = 5  # the first figures, which sum the whole run up
 CLEAR_OF_WALLS, CLEAR_OF_PEERS = 0.1, 0.14  # metres from a robot's centre: just past the reach of its proximity rays
 FAST = 0.75  # of the top speed: a robot that keeps this up is running nearly straight
 RINGS = CLEAR_OF_PEERS, 0.25, 0.4, 0.55, 0.75, 1.1  # metres, among which a message's range may end
@@ -44,7 +45,7 @@ class Statistics:
         """The figures, and how many robots in a run stop for good in each situation."""
         with np.errstate(invalid="ignore", divide="ignore"):
             scene = _Scene(self, tracks)
-            parts = _speeds, _turns, _halts, _places, _towards_light, _among_peers
+            parts = _overall, _speeds, _turns, _halts, _places, _towards_light, _among_peers
             return [figure for part in parts for figure in part(scene)], list(_stops_for_good(scene, tracks))
 
 
@@ -99,11 +100,18 @@ def _only(values: NDArray, given: Mask) -> NDArray:
     return np.fmax(values, -1e3) * given
 
 
+def _overall(scene: _Scene) -> Figures:
+    yield scene.mean(scene.speed, scene.speed < 2)
+    yield scene.share(scene.still, scene.seen)
+    yield scene.mean(scene.peer, scene.seen & np.isfinite(scene.peer))
+    yield scene.mean(scene.wall, scene.seen)
+    yield scene.share(scene.painted, scene.seen)
+
+
 def _speeds(scene: _Scene) -> Figures:
     for situation in scene.clear, scene.at_wall, scene.at_peer:
         yield from scene.shares(scene.speed, (0.3, 0.55, FAST, 0.9), situation & scene.moving)
         yield scene.share(scene.still, situation)
-    yield scene.mean(scene.speed, scene.speed < 2)
     fast = scene.clear & (scene.speed > FAST) & (scene.speed < 2)
     yield scene.mean(scene.speed - 1, fast)
 
@@ -157,8 +165,6 @@ def _stops_for_good(scene: _Scene, tracks: Points) -> Figures:
 
 
 def _places(scene: _Scene) -> Figures:
-    yield scene.mean(scene.wall, scene.seen)
-    yield scene.mean(scene.peer, scene.seen & np.isfinite(scene.peer))
     yield from scene.shares(scene.wall, (0.04, 0.06, 0.08, 0.12, 0.25), scene.seen)
     yield from scene.shares(scene.peer, (0.074, 0.085, 0.1, 0.12, 0.16, 0.3), scene.seen)
     yield from scene.shares(scene.depth, (0.03, 0.08, 0.15), scene.painted)
