@@ -50,10 +50,10 @@ PROFILES = {
     "pseudo-reality": Noise(wheels=0.15, light=0.9, message_loss=0.9),
     # Fitted to one tracked run of 15 e-pucks, published in eelias13/automode-docker. See docs/calibration.md.
     "measured": Noise(
-        proximity=0.03,
-        message_loss=0.935,
-        stall_rate=0.13,
-        pause_rate=0.5,
+        proximity=0.027,
+        message_loss=0.952,
+        stall_rate=0.152,
+        pause_rate=0.38,
         message_cap=ON_BOARD_MESSAGES,
         shared_order=True,
     ),
