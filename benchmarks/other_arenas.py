@@ -31,6 +31,7 @@ CONTROLLERS = {
     "--s1 1 --n1 1 --n1x0 0 --c1x0 5 --p1x0 0.01",
     "gather-on-black": "--nstates 3 --s0 0 --rwm0 10 --n0 2 --n0x0 0 --c0x0 0 --p0x0 0.9 --n0x1 1 --c0x1 5 --p0x1 0.03 "
     "--s1 4 --att1 4 --n1 1 --n1x0 0 --c1x0 1 --p1x0 0.02 --s2 2 --n2 1 --n2x0 0 --c2x0 5 --p2x0 0.2",
+    "light-unless-crowded": "--nstates 2 --s0 2 --n0 1 --n0x0 0 --c0x0 3 --p0x0 3 --w0x0 5 --s1 1",
     "fork": "--nstates 3 --s0 0 --rwm0 10 --n0 2 --n0x0 0 --c0x0 5 --p0x0 0.9 --n0x1 1 --c0x1 5 --p0x1 0.9 "
     "--s1 2 --s2 3",
 }
@@ -70,9 +71,9 @@ def missions_with_traits() -> Iterator[tuple[Mission, str]]:
     for name, noise, controllers in (
         ("slow", {"top_speed": 0.05}, "phototaxis"),
         ("fast", {"top_speed": 0.25}, "gather-on-black"),
-        ("bias", {"wheel_bias": 0.25}, "walk"),
+        ("bias", {"wheel_bias": 0.25}, "phototaxis"),
         ("stalls", {"stall_rate": 1, "pause_rate": 3, "pause_seconds": 5}, "phototaxis"),
-        ("cap", {"message_cap": 2, "message_loss": 0.3}, "attraction stop-in-crowd"),
+        ("cap", {"message_cap": 2, "message_loss": 0.3}, "attraction light-unless-crowded"),
         ("shared-order", {"shared_order": True}, "fork"),
         ("every-trait", every | {"message_cap": 5, "shared_order": True}, "gather-on-black"),
     ):

@@ -1,5 +1,6 @@
 """Run folders: what a design leaves on disk, and how it resumes."""
 
-from democho.runs.folder import Run
+import lazy_loader
 
-__all__ = ["Run"]
+# On first use, as `simulate` needs a module of this package and none of the design.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -46,7 +46,7 @@ def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 class _Fields(AttributeTemplate):
     key = Reference
 
-    def generic_resolve(self, reference: Reference, name: str) -> Any:
+    def generic_resolve(self, reference: Reference, name: str) -> Any:  # type: ignore[override]
         kind = dict(zip(reference.target.fields, reference.target, strict=True)).get(name)
         return Reference(kind) if isinstance(kind, types.BaseNamedTuple) else kind
 

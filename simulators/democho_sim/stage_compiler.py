@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import binding as llvm
+from numba.core import cgutils
 from numba.core import typed_passes as typed
 from numba.core import untyped_passes as untyped
 from numba.core.codegen import JITCodeLibrary
@@ -27,13 +28,13 @@ IDLE = {
 FOR_CLOSURES = {untyped.InlineClosureLikes, untyped.MakeFunctionToJitFunction}
 
 
-class _Library(JITCodeLibrary):
-    def _optimize_functions(self, ll_module: Any) -> None:
-        pass
+class _StageLibrary(JITCodeLibrary):
+    """It holds its own code as text, until an entry point asks for all that it needs."""
 
+    texts: tuple[str, ...] = ()
 
-class _StageLibrary(_Library):
-    """It holds its own code alone, until an entry point asks for all that it needs."""
+    def add_ir_module(self, ir_module: Any) -> None:
+        self.texts += (cgutils.normalize_ir_text(str(ir_module)),)
 
     def finalize(self) -> None:
         self._finalized = True
@@ -44,20 +45,26 @@ class _StageLibrary(_Library):
             if isinstance(library, _StageLibrary):
                 needed += [called for called in dict.fromkeys(library._linking_libraries) if called not in needed]
         module = self._final_module.clone()
-        for library in sorted(needed[1:], key=lambda library: not isinstance(library, _StageLibrary)):
-            is_stage = isinstance(library, _StageLibrary)
-            module.link_in(library._final_module if is_stage else library._get_module_for_linking(), preserve=True)
+        for text in (text for library in needed if isinstance(library, _StageLibrary) for text in library.texts):
+            module.link_in(llvm.parse_assembly(text))
+        for library in needed:
+            if not isinstance(library, _StageLibrary):
+                module.link_in(library._get_module_for_linking(), preserve=True)
         for function in module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.external:
                 function.linkage = llvm.Linkage.linkonce_odr  # so that it is dropped once it has been inlined
         return module
 
 
-class _EntryLibrary(_Library):
+class _EntryLibrary(JITCodeLibrary):
+    def _optimize_functions(self, ll_module: Any) -> None:
+        pass
+
     def _optimize_final_module(self) -> None:
         """Once. The stages are written in vectors already, and count no references."""
         options = llvm.create_pipeline_tuning_options(speed_level=2)
         options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False
+        options.loop_unrolling = False
         builder = llvm.create_pass_builder(self._codegen._tm, options)
         builder.getModulePassManager().run(self._final_module, builder)
 
@@ -101,6 +108,17 @@ class _StageCompiler(Compiler):
         return result
 
 
+def _with_room(call: Callable[[Any], Any], argument: Any) -> Any:
+    """CPython keeps its frames in small chunks, and maps and unmaps one each time that a call crosses into the next.
+
+    Compiling does that tens of thousands of times. A huge frame gets a chunk of twice its size, which holds them all.
+    """
+    return call(argument)
+
+
+_with_room.__code__ = _with_room.__code__.replace(co_stacksize=2**17)
+
+
 class EntryCompiler(Compiler):
     def compile_extra(self, function: Any) -> Any:
         """Compiling makes millions of objects that stay in use, and searching them for garbage only takes time."""
@@ -109,7 +127,7 @@ class EntryCompiler(Compiler):
         collecting = gc.isenabled()
         gc.disable()
         try:
-            return super().compile_extra(function)
+            return _with_room(super().compile_extra, function)
         finally:
             gc.freeze()  # with `unfreeze`, this counts them as old, or the next collection would search them all
             gc.unfreeze()

@@ -1,7 +1,7 @@
 """Compile a stage that has no branches by running it.
 
 Python runs such a stage on stand-ins for its values, and each operation on them writes the instructions that Numba
-would have written. That skips Numba's analysis of the function, which takes ten times as long.
+would have written. That skips Numba's analysis of the function, which is most of the time that it takes.
 """
 
 import inspect
@@ -85,7 +85,9 @@ class _Global:
         return self._trace.stand_in(getattr(self._target, name))
 
     def __getitem__(self, index: Any) -> Any:
-        return self._trace.lift(self._target)[index] if isinstance(index, _Value) else self._target[index]
+        if isinstance(index, _Value):
+            return self._trace.call(operator.getitem, self._target, index)
+        return self._target[index]
 
 
 class _Trace:
@@ -136,7 +138,7 @@ class _Trace:
         """A plain tuple as a Python one, so that it can be unpacked."""
         if isinstance(kind, types.BaseAnonymousTuple):
             parts = cgutils.unpack_tuple(self._builder, value) if self._builder else [None] * len(kind)
-            return tuple(map(self._opened, kind, parts))
+            return tuple(self._opened(kind[k], part) for k, part in enumerate(parts))
         return _Value(self, kind, value)
 
 

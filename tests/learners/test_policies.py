@@ -46,6 +46,14 @@ def test_an_episode_depends_on_its_seed_alone(policy):
 
 
 @each_policy
+def test_a_policys_robots_stall_for_good(policy):
+    stalling = MISSION.replace(robots=3, fixed_starts=[(0, 0), (0.6, 0), (-0.6, 0)], noise={"stall_rate": 60})
+    run = Simulator(stalling).run([policy] * 4, range(4), times=[0, 10])
+    assert np.abs(run.snapshots[:, 1] - run.snapshots[:, 0]).max() > 0.02
+    assert run.positions == pytest.approx(run.snapshots[:, 1], abs=1e-4)
+
+
+@each_policy
 def test_the_file_holds_the_very_policy(policy, tmp_path):
     (tmp_path / "policy.json").write_text(str(policy), "utf-8-sig")
     assert load_controller(tmp_path) == load_controller(tmp_path / "policy.json") == policy

@@ -5,6 +5,7 @@ import pytest
 from simulator_samples import CALM, STOP, WALK, square
 
 from democho.controller import Controller
+from democho.core import limits
 from democho.mission import Mission
 from democho.mission.noise import on_board, pseudo_reality
 from democho.simulation import Simulator
@@ -78,6 +79,15 @@ def test_the_cap_favours_no_sender():
         batch.advance(1)
         senders.append(round(np.angle(complex(*batch.read(at.SIGNAL_X, 2)[0, 3])) * 7 / (2 * np.pi)) % 7)
     assert np.bincount(senders) == pytest.approx([300] * 7, abs=50)
+
+
+def test_the_cap_holds_in_the_largest_swarm():
+    arena, noise = {"corners": square(-4, -4, 8)}, {"message_loss": 0, "message_cap": 1}
+    simulator = Simulator(Mission(robots=limits.ROBOTS, arena=arena, noise=noise))
+    batch = simulator.start([STOP], [1], needs=at.NEEDS_SENSORS)
+    batch.advance(1)
+    assert (batch.read(at.HEARD) == 1).all()
+    assert np.linalg.norm(batch.read(at.SIGNAL_X, 2), axis=2).min() > 1 / 64.1  # from a sender that is in range
 
 
 def test_with_a_shared_order_all_take_the_same_of_two_certain_transitions():
