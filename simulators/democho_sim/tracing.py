@@ -136,9 +136,9 @@ class _Trace:
 
     def _opened(self, kind: Any, value: Any) -> Any:
         """A plain tuple as a Python one, so that it can be unpacked."""
-        if isinstance(kind, types.BaseAnonymousTuple):
+        if isinstance(kind, types.Tuple | types.UniTuple):
             parts = cgutils.unpack_tuple(self._builder, value) if self._builder else [None] * len(kind)
-            return tuple(self._opened(kind[k], part) for k, part in enumerate(parts))
+            return tuple(map(self._opened, kind.types, parts))
         return _Value(self, kind, value)
 
 
