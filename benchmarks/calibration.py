@@ -16,7 +16,7 @@ from labs import Lab
 
 from democho import Controller, Mission, Noise, calibrate, design, load_controller, load_mission, simulate
 
-TRACKED_RUNS, SIMULATED_RUNS = 5, 512
+TRACKED_RUNS, SIMULATED_RUNS, LONG_SEARCH = 5, 512, 25_000
 
 
 def designed(name: str, label: str = "", profile: Noise | None = None) -> Controller:
@@ -70,6 +70,17 @@ def predictions(profile: Noise) -> None:
     print("Mean error: standard {:.2f}, calibrated {:.2f}".format(*np.mean(errors, 0)))
 
 
+def best_found(name: str, profile: Noise) -> float:
+    """What a longer search reaches in the calibrated simulator, when it is told to count the robots on the target."""
+    mission, start = load_mission(name), designed(name, f"-lab{OPTIONS.lab}", profile)
+
+    def count(mission: Mission, ends: np.ndarray) -> float:
+        return float(on_target(mission, ends[None])[0])
+
+    options = {"method": "chocolate", "optimizer": "genetic", "budget": LONG_SEARCH, "seed": 1, "threads": 1}
+    return predicted(mission, design(mission, objective=count, start=start, profile=profile, **options).controller, profile)
+
+
 def recovery(name: str, profile: Noise) -> None:
     mission, first, again = load_mission(name), designed(name), designed(name, f"-lab{OPTIONS.lab}", profile)
     promised, (before, _), (after, error) = (
@@ -99,3 +110,4 @@ if __name__ == "__main__":
     predictions(fitted)
     for each in OPTIONS.redesign:
         recovery(each, fitted)
+        print(f"  the best found by a longer search: {best_found(each, fitted):.1f}, in simulation", flush=True)

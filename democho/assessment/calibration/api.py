@@ -27,11 +27,11 @@ from democho.mission import Mission, Noise
 from democho.simulation.api import new_seed
 
 Source = str | Path
-# Rounds of simulation without the held-out tracks, and then with them. More do not predict the stand-in labs better.
+# Rounds of simulation without the held-out tracks, and then with them. Five keep a fit well under a minute.
 FIRST_ROUNDS, LAST_ROUNDS = 3, 2
 SHORTEST, LONGEST = 20, 300  # seconds of a run: less shows too little, and more would only slow the fit
-MOST_RUNS = 40
-MOVING, LEAST_MOVING_STEPS = 0.02, 100  # m/s, and how many steps must be this fast for the tracks to show anything
+MOST_RUNS = 40  # each needs a simulator of its own
+MOVING, LEAST_MOVING = 0.02, 100  # m/s, and the seconds for which robots must move so fast, all together
 
 
 @checked
@@ -128,7 +128,7 @@ def _usable(mission: Mission, runs: Sequence[TrackedRun]) -> tuple[list[TrackedR
 def _fastest(replicas: Sequence[Replica]) -> float:
     """The speed of the best stretches of a second."""
     speeds = np.concatenate([step_speeds(replica.tracked[::2]).ravel() / 2 for replica in replicas])
-    if len(moving := speeds[speeds > MOVING]) * 2 * STEP < LEAST_MOVING_STEPS:
+    if len(moving := speeds[speeds > MOVING]) * 2 * STEP < LEAST_MOVING:
         raise InputError(
             "The robots hardly move in these tracks, which therefore tell nothing about them. "
             "Check the tracks' scale with `democho assess`, or track a controller that keeps the robots moving."

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from democho.assessment.calibration.emulator import Cloud, Emulator
+from democho.assessment.calibration.likelihood import Likelihood
 from democho.assessment.calibration.posterior import WIDELY, Posterior
 from democho.assessment.calibration.replicas import Replica
 from democho.assessment.calibration.space import Space
@@ -36,24 +37,14 @@ class Fit:
     ahead: NDArray  # points that lie more widely, to go on from
 
 
+@dataclass
 class Fitter:
-    def __init__(
-        self,
-        controller: Controller,
-        space: Space,
-        statistics: Statistics,
-        random: np.random.Generator,
-        done: Callable[[float], object],
-    ) -> None:
-        """`done` is told how many rounds have been simulated so far."""
-        self._rounds = 0.0
-        self.controller, self.space, self.statistics, self.random, self.done = (
-            controller,
-            space,
-            statistics,
-            random,
-            done,
-        )
+    controller: Controller
+    space: Space
+    statistics: Statistics
+    random: np.random.Generator
+    done: Callable[[float], object]  # is told how many rounds have been simulated so far
+    _rounds: float = 0
 
     def fit(self, replicas: Sequence[Replica], rounds: int, around: NDArray | None = None) -> Fit:
         """The first round looks `around` some points, or else everywhere."""
@@ -65,7 +56,7 @@ class Fitter:
             trials = _among(trials, fresh) + self._try(replicas, fresh)
             points, figures, stops = map(np.array, zip(*trials, strict=True))
             stalls = StallCounts(self.space.stall_rates(points), each * stops, each * stopped)
-            posterior = Posterior(self.space, Emulator(points, figures, tracked), stalls, self.random)
+            posterior = Posterior(Likelihood.of(self.space, Emulator(points, figures, tracked), stalls), self.random)
             around = posterior.sample(WIDELY)
         samples = posterior.sample()
         best = np.median(posterior.sample(free=posterior.changed(np.median(samples, 0))), 0)

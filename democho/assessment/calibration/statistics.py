@@ -1,4 +1,4 @@
-"""The figures by which simulated tracks are compared with a lab's: about two hundred shares and means.
+"""The figures by which simulated tracks are compared with a lab's: up to about 170 shares and means.
 
 Each is about what robots do in some situation, such as how often they stop on black, since that says more about a
 sensor than where the swarm ends. Tracks have shape (samples, runs, robots, 2), with a sample every STEP. Positions and
