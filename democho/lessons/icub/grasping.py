@@ -24,7 +24,7 @@ DRAG = (20, 20, 20, 5e-3, 5e-3, 5e-3)  # on it until then: like a giver's hand, 
 DROPPED = 0.1  # metres from the palm, which is beyond the fingers' reach
 GENTLE = 10  # newtons on all the pads together, above which squeezing costs
 MOTOR_OF_JOINT = [motor for motor, joints in enumerate(MOTORS.values()) for _ in joints]
-FEELINGS = 2 * len(PADS) + len(MOTOR_OF_JOINT)  # the first percepts: touch, pressure and strain
+FEELINGS = 2 * len(PADS)  # the first percepts: touch and pressure
 FIST = [motor not in ("thumb rotation", "index spread") for motor in MOTORS]  # a script to compare with
 
 
@@ -45,8 +45,10 @@ def scene() -> mujoco.MjModel:
 
 class Grasping(Task):
     STEPS, TEST_STEPS, ACTIONS, BY_CHANGE = 16, 48, len(MOTORS), False  # a test goes on for 3 s after the release
-    LARGEST_MOVE = 0.15  # of a motor in a step, as a share of its range
-    SCHEDULE = Schedule(300, 33, (0.003, 0.0005), 0.003, (0.6, 0.3), 0.9)
+    PULL = 0.5  # radians by which a servo at full effort aims beyond its joint, so an action is a torque
+    # A critic that cannot tell where the object is takes closed fingers for a loss, and teaches the actor to open them.
+    FOR_CRITIC = 6
+    SCHEDULE = Schedule(300, 33, (0.003, 0.0005), 0.003, (0.6, 0.3), 0.75)
     VIEWS = View((-0.005, -0.01, -0.035), 0.21, 100, -12), View((-0.005, -0.015, -0.025), 0.21, -30, -35)
 
     def __init__(self, copies: int) -> None:
@@ -72,25 +74,29 @@ class Grasping(Task):
 
     def act(self, actions: Array) -> None:
         self._gravity[:], self._drag[:] = (0, DRAG) if self._steps() < RELEASE else (-9.81, 0)
-        moves = self.LARGEST_MOVE * np.ptp(self._limits, axis=1) * actions[:, MOTOR_OF_JOINT]
-        self.batch.ctrl = (self.batch.ctrl + moves).clip(*self._limits.T)
+        aims = self.batch.qpos[:, self._joints] + self.PULL * actions[:, MOTOR_OF_JOINT]
+        self.batch.ctrl = aims.clip(*self._limits.T)
         self.batch.step(nstep=SUBSTEPS)
 
     def _steps(self) -> int:
         return round(self.batch.time[0] / (TIMESTEP * SUBSTEPS))
 
+    def _kept(self) -> Array:
+        """1 while the object is within 1 cm of where it was laid, and 0 from 6 cm."""
+        return np.clip((0.06 - np.linalg.norm(self.sensors["object"] - self._start, axis=1)) / 0.05, 0, 1)
+
     def percepts(self) -> Array:
-        """Each pad's touch and pressure, each joint's strain and angle, and the time until the release. No sight."""
-        forces, angles = _forces(self.sensors), self.batch.qpos[:, self._joints]
+        """Each pad's touch and pressure, the joints' angles and the time to the release. The critic has the object."""
+        forces, angles = _forces(self.sensors), robot.scaled(self.batch.qpos[:, self._joints], self._limits)
         clock = np.full(self.copies, 2 * min(self._steps(), RELEASE + 1) / RELEASE - 1)
-        feelings = forces > 0, np.tanh(forces / 5), 2 * (self.batch.ctrl - angles)
-        return np.column_stack([*feelings, robot.scaled(angles, self._limits), clock])
+        place = np.clip((self.sensors["object"] - (0, 0, -0.03)) / 0.02, -2, 2)
+        unseen = place, 3 * self._kept() - 1.5, (self.radii - 0.025) / 0.007, np.where(self.shapes, -1, 1)
+        return np.column_stack([forces > 0, np.tanh(forces / 5), angles, clock, *unseen])
 
     def merit(self) -> Array:
         """Touch with many pads, gently, and keep the object where it was."""
-        forces, slip = _forces(self.sensors), np.linalg.norm(self.sensors["object"] - self._start, axis=1)
+        forces, kept = _forces(self.sensors), self._kept()
         grip = 0.1 * (forces > 0).sum(1) - 0.02 * np.maximum(forces.sum(1) - GENTLE, 0)
-        kept = np.clip((0.06 - slip) / 0.05, 0, 1)
         if self._steps() > RELEASE:
             return grip + kept
         # Exploration alone seldom closes the fingers far enough to touch, so nearing the object pays too.

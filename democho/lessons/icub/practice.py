@@ -41,7 +41,8 @@ def learn(
     task, rounds = kind(schedule.copies), round(share * schedule.rounds)
     task.reset(random)
     inputs = task.percepts().shape[1]
-    actor, critic = (in_lanes(random_weights(random, inputs, UNITS, outputs), inputs) for outputs in (task.ACTIONS, 1))
+    sizes = (inputs - task.FOR_CRITIC, task.ACTIONS), (inputs, 1)
+    actor, critic = (in_lanes(random_weights(random, reads, UNITS, gives), reads) for reads, gives in sizes)
     rates, deviations = np.geomspace(*schedule.actor_rates, rounds), np.geomspace(*schedule.deviations, rounds)
     curve, due = [], np.geomspace(1, rounds, checks).round()
     with progress_bar(f"Practising with {variant}", rounds * task.copies, "episodes", shown=progress) as advance:

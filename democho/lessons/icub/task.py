@@ -31,6 +31,7 @@ class Task:
     STEPS: ClassVar[int]  # decisions in an episode
     TEST_STEPS: ClassVar[int | None] = None  # if a test goes on for longer
     ACTIONS: ClassVar[int]
+    FOR_CRITIC: ClassVar[int] = 0  # so many of the last percepts are hidden from the actor
     BY_CHANGE: ClassVar[bool] = True  # whether the reward is the change in merit, or the merit itself
     VIEWS: ClassVar[tuple[View, ...]]  # for the animation
     FRAME_MS: ClassVar[int] = 80  # for which it shows a step
