@@ -70,29 +70,27 @@ def predictions(profile: Noise) -> None:
     print("Mean error: standard {:.2f}, calibrated {:.2f}".format(*np.mean(errors, 0)))
 
 
-def best_found(name: str, profile: Noise) -> float:
-    """What a longer search reaches in the calibrated simulator, when it is told to count the robots on the target."""
-    mission, start = load_mission(name), designed(name, f"-lab{OPTIONS.lab}", profile)
+def searched_longer(mission: Mission, start: Controller, profile: Noise) -> Controller:
+    """By a search that is told to count the robots on the target, which shows what a controller can do."""
 
     def count(mission: Mission, ends: np.ndarray) -> float:
         return float(on_target(mission, ends[None])[0])
 
-    options = {"method": "chocolate", "optimizer": "genetic", "budget": LONG_SEARCH, "seed": 1, "threads": 1}
-    return predicted(mission, design(mission, objective=count, start=start, profile=profile, **options).controller, profile)
+    options = {"method": "chocolate", "optimizer": "pymoo", "budget": LONG_SEARCH, "seed": 1, "threads": 1}
+    return design(mission, objective=count, start=start, profile=profile, **options).controller
 
 
 def recovery(name: str, profile: Noise) -> None:
     mission, first, again = load_mission(name), designed(name), designed(name, f"-lab{OPTIONS.lab}", profile)
-    promised, (before, _), (after, error) = (
-        predicted(mission, first, Noise()),
-        in_lab(mission, first),
-        in_lab(mission, again),
-    )
-    print(
-        f"{name}: promised {promised:.1f}, lab {before:.1f}, designed again {after:.1f} ± {error:.1f} "
-        f"(predicted {predicted(mission, again, profile):.1f}), recovered {(after - before) / (promised - before):.0%}",
-        flush=True,
-    )
+    promised, (before, _) = predicted(mission, first, Noise()), in_lab(mission, first)
+    print(f"{name}: promised {promised:.1f}, lab {before:.1f}")
+    for label, controller in ("designed again", again), ("longer search", searched_longer(mission, again, profile)):
+        after, error = in_lab(mission, controller)
+        print(
+            f"  {label}: predicted {predicted(mission, controller, profile):.1f}, lab {after:.1f} ± {error:.1f}, "
+            f"recovered {(after - before) / (promised - before):.0%}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
@@ -110,4 +108,3 @@ if __name__ == "__main__":
     predictions(fitted)
     for each in OPTIONS.redesign:
         recovery(each, fitted)
-        print(f"  the best found by a longer search: {best_found(each, fitted):.1f}, in simulation", flush=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from democho import Controller, calibrate, load_mission, simulate
+from democho import calibrate, load_mission, simulate
 from democho.mission import PROFILES, Mission, Noise
 from democho.mission.noise import on_board
 
@@ -34,7 +34,7 @@ def tracks(options: argparse.Namespace) -> None:
 def scores(options: argparse.Namespace) -> None:
     """The folder has runs.csv, with the columns mission, real_score, argos_score, patch and fsm, and the missions."""
     with (options.folder / "runs.csv").open() as file:
-        rows = list(csv.DictReader(file))
+        rows = [row for row in csv.DictReader(file) if _file(row) in SCORES]  # some decision runs name no colour
     for name in dict.fromkeys(row["mission"] for row in rows):
         runs = [row for row in rows if row["mission"] == name]
         real, promised = (np.mean([float(r[key]) for r in runs if r[key]]) for key in ("real_score", "argos_score"))
@@ -44,18 +44,15 @@ def scores(options: argparse.Namespace) -> None:
             print(f"  {key}: {mean:,.0f}, {1 - mean / means['standard']:.1%} under standard", flush=True)
 
 
+def _file(run: dict[str, str]) -> str:
+    return run["mission"] + {"": "", "0": "-black", "1": "-white"}[run["patch"]]
+
+
 def _score(folder: Path, run: dict[str, str], noise: Noise) -> float:
-    """A decision run that names no colour counts as half of each."""
-    name, controller = run["mission"], Controller.parse(run["fsm"])
-    colours = {"0": ["black"], "1": ["white"], "": ["black", "white"]}[run["patch"]]
-    files = [f"decision-{colour}" for colour in colours] if name == "decision" else [name]
-    found = []
-    for file in files:
-        mission = load_mission(folder / f"{file}.toml", profile=noise)
-        times = np.arange(mission.ticks + 1) / 10
-        paths = simulate(mission, controller, episodes=RUNS, seed=1, times=times, threads=1, progress=False).snapshots
-        found.append(SCORES[file](mission, paths).mean())
-    return float(np.mean(found))
+    mission = load_mission(folder / f"{_file(run)}.toml", profile=noise)
+    times = np.arange(mission.ticks + 1) / 10
+    paths = simulate(mission, run["fsm"], episodes=RUNS, seed=1, times=times, threads=1, progress=False).snapshots
+    return float(SCORES[_file(run)](mission, paths).mean())
 
 
 def _on_the_first_disc(mission: Mission, paths: np.ndarray) -> np.ndarray:

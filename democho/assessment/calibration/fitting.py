@@ -60,7 +60,7 @@ class Fitter:
             around = posterior.sample(WIDELY)
         samples = posterior.sample()
         best = np.median(posterior.sample(free=posterior.changed(np.median(samples, 0))), 0)
-        return Fit(best, samples, around)
+        return Fit(self.space.without_moot(best), samples, around)
 
     def _spread(self, around: NDArray | None, count: int) -> NDArray:
         shape = count, len(self.space.own)

@@ -36,7 +36,7 @@ class Posterior:
         """Which settings must differ from the mission's own. They go back one by one, until that spoils the fit."""
         free, space = np.ones(len(self.own), bool), self.likelihood.space
         if not self.likelihood.stalls.tracked.any() and not space.base.stall_rate:  # only a stall can show stalls
-            free[space.stall_axis] = False
+            free[space.axes["stall_rate"]] = False
         best, cost = self.likelihood.optimum(start, free)
         while free.any():
             trials = [free & (np.arange(len(free)) != k) for k in np.flatnonzero(free)]

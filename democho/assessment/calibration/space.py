@@ -70,17 +70,23 @@ class Space:
         every = (replace(SETTINGS[0], levels=speeds), *SETTINGS[1:])
         self.base = mission.noise
         self.settings = [s.including(value_in(self.base, s)) for s in every if s.needs & used == s.needs]
-        self.stall_axis = [setting.name for setting in self.settings].index("stall_rate")
+        self.axes = {setting.name: axis for axis, setting in enumerate(self.settings)}
         self.own = np.array([setting.place(value_in(self.base, setting)) for setting in self.settings])
 
     def stall_rates(self, points: NDArray) -> NDArray:
-        return self.settings[self.stall_axis].value(points[:, self.stall_axis])
+        axis = self.axes["stall_rate"]
+        return self.settings[axis].value(points[:, axis])
 
     def rounded(self, points: NDArray) -> NDArray:
         """Where the profiles of these points really are, as a cap is a whole number."""
         return np.stack(
             [s.place(s.value(p).round(s.decimals)) for s, p in zip(self.settings, points.T, strict=True)], -1
         )
+
+    def without_moot(self, point: NDArray) -> NDArray:
+        """Where nobody pauses, the length of a pause stays the mission's own."""
+        moot = (np.arange(len(point)) == self.axes["pause_seconds"]) & (not self.profile(point).pause_rate)
+        return np.where(moot, self.own, point)
 
     def profile(self, point: NDArray) -> Noise:
         moved = compress(zip(self.settings, point, strict=True), point != self.own)
