@@ -11,9 +11,10 @@ from democho.cli.options import Force, MissionArgument, Seed, Threads
 from democho.cli.track_options import FrameRate, Mirror, Scale, Shift, Turn, frame_of
 
 Rest = Annotated[
-    list[str],
+    list[str] | None,
     Argument(
-        metavar="[CONTROLLER] TRACKS...",
+        metavar="[CONTROLLER] TRACKS",
+        show_default=False,
         help="The controller that the robots ran, unless MISSION is its run folder. Then the tracker's files.",
     ),
 ]
@@ -24,7 +25,7 @@ Start = Annotated[
 
 def calibrate(
     mission: MissionArgument,
-    rest: Rest,
+    rest: Rest = None,
     out: Annotated[Path | None, Option(metavar="FILE.toml", help="Write the profile here, for --profile.")] = None,
     force: Force = False,
     profile: Start = None,
@@ -41,8 +42,8 @@ def calibrate(
         print("Fitting a profile to the tracks", file=sys.stderr)
     found = democho.calibrate(
         mission,
-        rest[0],
-        rest[1:],
+        rest[0] if rest else [],
+        rest[1:] if rest else [],
         out=out,
         force=force,
         profile=profile,

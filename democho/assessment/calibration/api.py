@@ -58,6 +58,8 @@ def calibrate(
     if out:
         check_out(out, (".toml",), force)
     named, files = _sort_out(controller, tracks)
+    if not files:
+        raise InputError("No tracks were given. Name the tracker's files last.")
     mission, machine = load_pair(mission, named, profile)
     runs = read_tracked_runs(files, mission, frame_rate=frame_rate, frame=frame)
     with progress_bar("Fitting a profile", 100, "per cent", shown=progress) as advance:
@@ -76,10 +78,8 @@ def _sort_out(
     files = [rest] if isinstance(rest, Source) else list(rest)
     if not isinstance(first, Controller | Source):
         return None, [*first, *files]
-    if not isinstance(first, Controller) and not is_controller(first):
+    if not isinstance(first, Controller) and not is_controller(first) and (Path(first).exists() or not files):
         return None, [first, *files]
-    if not files:
-        raise InputError("No tracks were given. Name the tracker's files after the controller.")
     return first, files
 
 

@@ -57,10 +57,10 @@ class Fitter:
             points, figures, stops = map(np.array, zip(*trials, strict=True))
             stalls = StallCounts(self.space.stall_rates(points), each * stops, each * stopped)
             posterior = Posterior(Likelihood.of(self.space, Emulator(points, figures, tracked), stalls), self.random)
-            around = posterior.sample(WIDELY)
+            around = ahead = posterior.sample(WIDELY)
         samples = posterior.sample()
         best = np.median(posterior.sample(free=posterior.changed(np.median(samples, 0))), 0)
-        return Fit(self.space.without_moot(best), samples, around)
+        return Fit(self.space.without_moot(best), samples, ahead)
 
     def _spread(self, around: NDArray | None, count: int) -> NDArray:
         shape = count, len(self.space.own)

@@ -62,7 +62,7 @@ def replicate(
     return Replica(run, tracked.astype(np.float32), np.array(errors, np.float32), jitter, simulator)
 
 
-def _joined(positions: Points, robots: int) -> Points:
+def _joined(positions: Points, robots: int) -> NDArray[np.float64]:
     """A tracker may rename a robot that it finds again. The new track then continues the nearest one that ended."""
     joined = np.full((len(positions), robots, 2), np.nan)
     ends, places = np.full(robots, -1), np.full((robots, 2), np.nan)

@@ -25,10 +25,10 @@ class Setting:
     needs: int = 0  # the sense that a controller must use for this to matter
 
     def value(self, place: NDArray | float) -> NDArray:
-        return np.interp(place, np.linspace(0, 1, len(self.levels)), self.levels)
+        return np.asarray(np.interp(place, np.linspace(0, 1, len(self.levels)), self.levels))
 
     def place(self, value: NDArray | float) -> NDArray:
-        return np.interp(value, self.levels, np.linspace(0, 1, len(self.levels)))
+        return np.asarray(np.interp(value, self.levels, np.linspace(0, 1, len(self.levels))))
 
     def including(self, value: float) -> "Setting":
         first, *middle, last = self.levels
@@ -66,7 +66,8 @@ class Space:
         """`fastest` is the speed that the tracked robots reach on their best stretches."""
         used = compile_machines([controller]).needs[0] if isinstance(controller, StateMachine) else at.NEEDS_SENSORS
         # Robots that never run straight stay well under their top speed; jitter and unequal wheels add a little.
-        speeds = tuple(np.clip(np.multiply((0.75, 0.9, 1.05, 1.5), fastest), *SETTINGS[0].levels).tolist())
+        least, most = SETTINGS[0].levels
+        speeds = tuple(min(max(factor * fastest, least), most) for factor in (0.75, 0.9, 1.05, 1.5))
         every = (replace(SETTINGS[0], levels=speeds), *SETTINGS[1:])
         self.base = mission.noise
         self.settings = [s.including(value_in(self.base, s)) for s in every if s.needs & used == s.needs]
