@@ -13,7 +13,7 @@ from democho.methods.apprenticeship import Apprenticeship
 from democho.methods.archive import Archive
 from democho.methods.evaluator import Evaluator, Measurements, Metric
 from democho.methods.records import Progress, Settings
-from democho.mission import Noise
+from democho.mission import PROFILES, Noise
 from democho.mission.noise import on_board
 from democho.objective.terms import LearnedObjective
 from democho.optimisers.kinds import kind_of
@@ -22,6 +22,8 @@ ITERATIONS = 1  # rounds that a new fit always follows
 # A later round is followed by one if that moves this share of the weight, until so many rounds have passed.
 LEAST_CHANGE, MOST_ITERATIONS = 0.05, 6
 ROUNDS_IN_A_BUDGET = 24  # so a larger budget buys longer rounds, and with them more patience
+# The repertoire was found under the standard profile. Under another, better machines lie further from it.
+ROUNDS_FOR_OTHER_ROBOTS = 6
 LEAST_ROUND = 600  # trials, below which a round gets too few generations to gain anything
 # The search ends when so many rounds together have gained less than this score: about a sixth of a robot in twenty.
 PATIENCE, LEAST_GAIN = 2, 0.006
@@ -56,7 +58,8 @@ class Rounds(Apprenticeship):
         return [*repertoire.variants(self.space), *(self.space.sample(self.random) for _ in range(STRANGERS))]
 
     def round_size(self) -> int:
-        usual = max(self.left // ROUNDS_IN_A_BUDGET, LEAST_ROUND)
+        is_standard = all(sketch.mission.noise == PROFILES["standard"] for sketch in self.evaluator.sketches)
+        usual = max(self.left // (ROUNDS_IN_A_BUDGET if is_standard else ROUNDS_FOR_OTHER_ROBOTS), LEAST_ROUND)
         return min(usual, self.left // (2 * (self._iterations + 1)))
 
     def has_stalled(self, before: StateMachine) -> bool:

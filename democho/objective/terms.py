@@ -32,8 +32,9 @@ OWN_GROUP = "own group"
 EVEN_SPREAD = "even spread"
 SHARES = (*FLOORS, OWN_GROUP, EVEN_SPREAD)
 LANDMARKS = (*SHARES, LIGHT, WALLS, DRAWN_PLACE, NEAREST_ROBOT, OWN_CENTRE)
-# Shares of the time until a goal is due. They crowd towards the end, and staying beats passing through.
-MOMENTS = (0.4, 0.8, 0.9, 0.95, 1.0)
+# Shares of the time until a goal is due. The end counts most, and staying beats passing through. With more weight
+# on the first, a design gives up robots at the end for an early start.
+MOMENTS = (0.4, 0.9, 0.92, 0.94, 0.96, 0.98, 1.0)
 PACKED = 4 * ROBOT_RADIUS  # no robot fits between two that stand nearer than this
 MOST_GOALS, MOST_TERMS = 256, 64
 
