@@ -102,10 +102,10 @@ def test_a_target_that_cannot_be_meant_is_named(least, most, message):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: democho.load_mission(None), "not a value of the type NoneType"),
-        (lambda: democho.simulate("aac", 3), "controller's file"),
-        (lambda: democho.load_objective(small()), "objective's file"),
-        (lambda: democho.load_demonstrations("marks.csv", "aac"), "load_mission"),
+        (lambda: democho.load_mission(None), "`source` takes a Mission, a string or a path, not None"),
+        (lambda: democho.simulate("aac", 3), "`controller` takes a Controller"),
+        (lambda: democho.load_objective(small()), "takes a string or a path, not a Mission"),
+        (lambda: democho.load_demonstrations("marks.csv", 3), "`mission` takes"),
         (lambda: democho.score(written(term("walls", 0, 0.1)), small(), "seen.csv"), "array of numbers"),
         (lambda: democho.score(written(term("walls", 0, 0.1)), small(robots=1), [(30, 20)]), "in metres"),
     ],

@@ -90,7 +90,7 @@ def test_a_given_objective_is_learned_under_and_not_refitted(unbroken):
 def test_the_run_folder_has_a_policy_and_no_string(unbroken):
     names = {path.name for path in unbroken.folder.iterdir()}
     assert {"policy.json", "objective.toml", "report.html", "argos"} <= names
-    assert not {"controller.fsm", "robots"} & names
+    assert not [*unbroken.folder.rglob("controller.fsm"), *unbroken.folder.rglob("automode.xml")]
     stored = json.loads((unbroken.folder / "result.json").read_text())
     assert (stored["controller"], len(stored["iterations"])) == (None, 5)
     assert stored["verdict"]
