@@ -16,10 +16,10 @@ from democho.core.files import replacing
 from democho.figures import palette
 from democho.figures.arena import draw_arena
 from democho.mission import Mission
-from democho.mission.replay import Replay
+from democho.mission.replay import SHOWN_STEPS, Replay
 from democho_sim import ROBOT_RADIUS
 
-MOST_FRAMES = 241  # the start, and 12 s of playing
+MOST_FRAMES = 1 + SHOWN_STEPS  # the start, and 12 s of playing
 FRAME_MS = 50  # smooth enough, and a whole number of the hundredths of a second that a GIF counts in
 LAST_FRAME_MS = 1500  # time to see the outcome before the loop starts again
 HEADINGS = 24  # steps of 15° move a robot's nose by less than a pixel at the usual size

@@ -9,9 +9,10 @@ from democho.assessment.tracked import TrackedAssessment
 from democho.controller.describe import describe
 from democho.figures.diagram import diagram
 from democho.mission import Mission
+from democho.mission.replay import shown_stride
 from democho.notebook.rendering import cell_templates
 from democho.runs.design import Design
-from democho.runs.designer import REPLAY_FRAMES, first_replay
+from democho.runs.designer import first_replay
 from democho.runs.report.page import figures, render_page
 from democho.runs.report.scene import MOST_LAYERS, scene
 from democho.runs.report.tracked import tracked_figures
@@ -39,7 +40,7 @@ def simulation(found: Simulation) -> str:
     seeds = episode_seeds(found.seed, 0, min(len(found), judge.runs, MOST_LAYERS))
     times = judge.sketch.times or [mission.seconds]
     runs = judge.simulator.run([controller] * len(seeds), seeds, times=times).snapshots
-    replay = judge.simulator.replay(controller, seeds[0], every=max(1, mission.ticks // REPLAY_FRAMES))
+    replay = judge.simulator.replay(controller, seeds[0], every=shown_stride(mission.ticks))
     shown = {
         "mission": mission,
         "assessment": None,

@@ -15,6 +15,7 @@ from democho.methods.evaluator import Evaluator, MeasurementLog, Stopped
 from democho.methods.records import Progress, Settings
 from democho.methods.registry import entry_of, method_of
 from democho.mission import Mission
+from democho.mission.replay import shown_stride
 from democho.objective.implied import with_implied_sketch
 from democho.objective.landmarks import Landmarks
 from democho.objective.reading import read_objective
@@ -25,7 +26,6 @@ from democho.runs.plan import Plan, versions
 from democho.runs.result import Cues, OtherMission, Result
 from democho.simulation import Episodes, Replay, Simulator
 
-REPLAY_FRAMES = 240  # two a second in the usual mission, which keeps the report small
 PROGRESS_INTERVAL = 0.2  # seconds
 
 
@@ -123,4 +123,4 @@ class Designer:
 def first_replay(judge: Judge, controller: Controller) -> Replay:
     """The first fresh seed, not the best. It runs on the CPU, as a GPU would need a launch for each frame."""
     simulator = judge.simulator if judge.simulator.device == "cpu" else Simulator(judge.mission)
-    return simulator.replay(controller, FIRST_FRESH_SEED, every=max(1, judge.mission.ticks // REPLAY_FRAMES))
+    return simulator.replay(controller, FIRST_FRESH_SEED, every=shown_stride(judge.mission.ticks))

@@ -17,6 +17,7 @@ from democho.core.progress import progress_bar
 from democho.hooks import OwnObjective
 from democho.inputs import load_pair
 from democho.mission import Mission, Noise
+from democho.mission.replay import shown_stride
 from democho.simulation import position_files
 from democho.simulation.results import Episodes
 from democho.simulation.simulator import Simulator
@@ -121,10 +122,9 @@ def save(
         case ".npz":
             position_files.write_npz(out, positions, episodes, mission.robots)
         case ".gif":
-            from democho.figures.animation import MOST_FRAMES, write_animation
+            from democho.figures.animation import write_animation
 
-            every = max(1, mission.ticks // (MOST_FRAMES - 1))
-            replay = simulator.replay(controller, episode_seeds(seed, 0, 1)[0], every=every)
+            replay = simulator.replay(controller, episode_seeds(seed, 0, 1)[0], every=shown_stride(mission.ticks))
             write_animation(mission, controller, replay, out)
     remember_file(out)
 

@@ -5,7 +5,8 @@ from typing import Any
 from democho.controller import Controller
 from democho.figures.diagram import diagram
 from democho.mission import Mission
-from democho.runs.report.scene import MOST_FRAMES, pack_replay
+from democho.mission.replay import shown_stride
+from democho.runs.report.scene import pack_replay
 from democho.simulation import Simulator
 
 
@@ -15,5 +16,4 @@ def playback(mission: Mission, controller: Controller) -> dict[str, Any]:
 
 
 def one_run(simulator: Simulator, controller: Controller) -> dict[str, Any]:
-    every = max(simulator.mission.ticks // (MOST_FRAMES // 2), 1)
-    return pack_replay(simulator.replay(controller, seed=0, every=every))
+    return pack_replay(simulator.replay(controller, seed=0, every=shown_stride(simulator.mission.ticks)))
