@@ -1,5 +1,6 @@
 """Users' own objective, landmarks and optimiser. They come from Python or a study file only."""
 
+import inspect
 import reprlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -95,8 +96,19 @@ def name_of(hook: Callable[..., Any]) -> str:
 def own_scores(own: OwnObjective, mission: Mission, runs: NDArray[np.floating]) -> NDArray[np.float64]:
     """The objective is given each run's positions, as an array of its own."""
     name = name_of(own)
+    _check_arguments(own.function if isinstance(own, WholeRun) else own)
     scores = [own(mission, run.astype(float)) for run in runs]
     for value in scores:
         if not (isinstance(value, Real | np.bool_) and abs(value) < np.finfo(np.float32).max):
             raise InputError(f"the objective {name} gave {reprlib.repr(value)}. It has to give a finite number.")
     return np.array(scores, float)
+
+
+def _check_arguments(own: OwnObjective) -> None:
+    try:
+        with suppress(ValueError):  # a compiled function may have no signature
+            inspect.signature(own, follow_wrapped=False).bind("mission", "positions")
+    except TypeError:
+        raise InputError(
+            f"the objective {name_of(own)} has to take two arguments: the mission and the positions."
+        ) from None

@@ -10,7 +10,7 @@ from democho.core.arguments import checked
 from democho.core.errors import InputError
 from democho.core.outputs import OutputFolder
 from democho.inputs import controller_file, load_controller, load_pair
-from democho.mission import Mission
+from democho.mission import Mission, Noise
 
 
 @checked
@@ -21,6 +21,7 @@ def export(
     *,
     target: str = "epuck-plugin",
     floor: str | Iterable[str] = (),
+    profile: Noise | str | Path | None = None,
 ) -> list[Path]:
     """Write `out/argos/` for ARGoS and `out/robots/` for physical e-pucks, and return the files' paths.
 
@@ -28,7 +29,7 @@ def export(
     `floor` asks for the floor at full size, on one paper or several: "plotter", "a4", "letter", or a roll's width
     such as "914mm". Floors that `out` already has are written again, so that none is left showing another arena.
     """
-    mission, controller = load_pair(mission, controller)
+    mission, controller = load_pair(mission, controller, profile)
     _check_same_controller(Path(out), controller)
     papers = {paper.lower() for paper in ([floor] if isinstance(floor, str) else floor)} | papers_in(Path(out))
     experiment = Experiment(mission, controller, target)

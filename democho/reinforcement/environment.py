@@ -77,6 +77,8 @@ class Environments:
     @property
     def positions(self) -> Array:
         """Shape (episodes, robots, 2), in metres. Robots do not observe this."""
+        if not self._batches:
+            raise InputError("no episode has begun. Call reset first.")
         return np.concatenate([each.positions for each in self._batches])
 
     def reset(self, seeds: Sequence[int] | Array) -> Array:
@@ -92,15 +94,19 @@ class Environments:
         """The observations, the rewards, and whether the mission's time is up."""
         if self.done:
             raise InputError("no episode is under way. Call reset first.")
-        chosen, size = self._checked(np.asarray(actions)), self._simulator.capacity
+        chosen, size = self._checked(actions), self._simulator.capacity
         rewards = [each.step(chosen[k * size :][:size], self.period) for k, each in enumerate(self._batches)]
         return self._observations(), np.concatenate(rewards), self.done
 
     def _observations(self) -> Array:
         return np.concatenate([readings(each.batch) for each in self._batches])
 
-    def _checked(self, actions: Array) -> Array:
+    def _checked(self, given: ArrayLike) -> Array:
         shape = (sum(each.shape[0] for each in self._batches), self.mission.robots, *[2] * self.by_wheels)
+        try:
+            actions = np.asarray(given)
+        except ValueError:
+            raise InputError(f"the actions' rows differ in length. They should have shape {shape}.") from None
         if actions.shape != shape:
             raise InputError(f"the actions have shape {actions.shape}, and should have {shape}.")
         if self.by_wheels and (actions.dtype.kind not in "iuf" or not np.isfinite(actions).all()):

@@ -195,7 +195,7 @@ class Simulator:
         distinct = [controllers[first] for first in firsts.tolist()]
         policy = self._policy(distinct)
         machines = compile_machines([StateMachine(c.repertoire) if isinstance(c, Policy) else c for c in distinct])
-        seeds = _seed_array(seeds)
+        seeds = seed_array(seeds)
         settings = compile_settings(self.mission.noise if noise is None else noise, seeds)
         world, needs = self.world, machines.needs[which] | needs_of(settings)
         if not len(world.lights):
@@ -270,7 +270,7 @@ def _batches(plan: Workload, capacity: int) -> list[NDArray]:
     return [order[first : first + capacity] for first in range(0, len(order), capacity)]
 
 
-def _seed_array(seeds: Sequence[int] | NDArray) -> NDArray:
+def seed_array(seeds: Sequence[int] | NDArray) -> NDArray:
     array = np.asarray(seeds)
     if array.dtype.kind not in "iu" or array.min() < 0 or array.max() >= 2**32:
         raise InputError(f"a seed must be a whole number from 0 to {2**32 - 1}.")

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 import democho
 from democho import Demonstration, InputError, Mission
 from democho.core.record import Record
+from democho.reinforcement.environment import Environments
 from democho.runs import Run
 from democho.simulation import Simulator
 
@@ -104,3 +105,26 @@ def test_a_name_stands_for_a_mission_and_any_path_for_a_file(tmpdir):
     democho.convert("aac", tmpdir / "aac.toml")  # not a pathlib.Path
     assert democho.load_mission(tmpdir / "aac.toml") == Simulator("aac").mission
     assert len(democho.load_demonstrations(Path(tmpdir).glob("*.toml"), "aac")) == 5
+
+
+@pytest.mark.parametrize("objective", [lambda positions: 0, democho.whole_run(lambda tracks: 0)])
+def test_an_objective_that_forgets_the_mission_is_told_so(objective):
+    with pytest.raises(InputError, match="has to take two arguments"):
+        democho.simulate(SMALL, STOP, objective=objective)
+
+
+def test_an_environment_refuses_uneven_actions_and_has_no_positions_before_a_reset():
+    batch = Environments("homing", reward="objective")
+    with pytest.raises(InputError, match="Call reset first"):
+        print(batch.positions)
+    batch.reset([1, 2])
+    with pytest.raises(InputError, match="rows differ in length"):
+        batch.step([[1] * 20, [1]])
+
+
+def test_export_takes_a_profile_as_its_command_does(tmp_path):
+    democho.export(SMALL, STOP, tmp_path / "given", profile="pseudo-reality")
+    democho.export(democho.load_mission(SMALL, profile="pseudo-reality"), STOP, tmp_path / "own")
+    democho.export(SMALL, STOP, tmp_path / "plain")
+    given, own, plain = (next(tmp_path.glob(f"{n}/argos/*.argos")).read_text() for n in ("given", "own", "plain"))
+    assert given == own != plain

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from simulator_samples import PHOTOTAXIS, STOP, WALK
 
-from democho.controller import Controller
+from democho import Controller, InputError
 from democho.simulation.decider import Decider
 from democho.simulation.machines import compile_machines
 from democho_sim import tabulate
@@ -94,3 +94,16 @@ def test_the_tables_give_the_first_to_fire_in_a_random_order(count):
                 wins[j + 1] += remaining * chances[j]
                 remaining *= 1 - chances[j]
         assert leaving[0, colour, :, n].ravel() == pytest.approx(wins.cumsum(), abs=3e-4)
+
+
+@pytest.mark.parametrize(
+    ("readings", "message"),
+    [
+        ({"proximity": [0] * 7, "light": [0] * 9}, "`proximity` takes 8 readings, not 7"),
+        ({"ground": [0]}, "`ground` takes 3 readings, not 1"),
+        ({"messages": [(-1, 0)]}, "range is -1 cm"),
+    ],
+)
+def test_readings_that_no_robot_gives_are_refused(readings, message):
+    with pytest.raises(InputError, match=message):
+        Decider(WALK).step(**readings)
