@@ -221,3 +221,24 @@ def test_a_gzipped_file_that_was_cut_short_is_refused(tmp_path):
     path.write_bytes(path.read_bytes()[:-30])
     with pytest.raises(InputError, match=r"wide\.csv\.gz: this is not a whole gzip file"):
         read_tracked_runs(path, MISSION)
+
+
+@pytest.mark.parametrize("face", ["00:{:04.1f}", "0:00:{:06.3f}", "14:02:{:04.1f}", '"00:{:04.1f}"'])
+def test_times_as_a_clock_shows_them(tmp_path, face):
+    times = [face.format(time).replace(".", "," if '"' in face else ".") for time in TIMES]
+    assert_circles(read_one(write_long(tmp_path / "clock.csv", times, POSITIONS)))
+    with pytest.raises(InputError, match="line 152: the time is not written like the others"):
+        read_one(write_long(tmp_path / "clock.csv", [*times[:-1], "end"], POSITIONS))
+
+
+def test_a_mission_or_a_video_beside_the_tracks_is_no_run(tmp_path):
+    (tmp_path / "mission.toml").write_text("format = 1\nrobots = 3\n[[demonstrations]]\npoints = [[0, 0], [0.2, 0]]\n")
+    (tmp_path / "camera.MP4").write_bytes(bytes(9))
+    with pytest.raises(InputError, match="no table or picture"):
+        read_one(tmp_path)
+    write_long(tmp_path / "tracks.csv", TIMES, POSITIONS)
+    assert_circles(read_one(tmp_path))
+
+
+def test_a_file_that_is_named_twice_is_one_run(tmp_path):
+    assert_circles(read_one([write_long(tmp_path / "tracks.csv", TIMES, POSITIONS), tmp_path]))

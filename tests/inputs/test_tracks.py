@@ -118,7 +118,7 @@ def test_a_reading_off_the_floor_gets_a_note_and_does_not_sink_the_file(read):
     walled = MISSION.replace(arena={"corners": SQUARE}, walls=[{"centre": (0, 0.5), "size": (1, 0.1)}])
     tracks = read("run,x,y\n1,1.02,0\n1,0,0.52\n1,0,0\n2,9,9\n2,0,0\n2,0.1,0\n", walled)
     assert [points for _, points in tracks.moments] == [((0.965, 0), (0, 0.585), (0, 0)), ((0, 0), (0.1, 0))]
-    assert "run 1: 2 readings (line 2, 3) were outside the arena or inside a wall" in tracks.notes[0]
+    assert "run 1: 2 readings (lines 2, 3) were outside the arena or inside a wall" in tracks.notes[0]
     assert "(line 5) was outside the arena or inside a wall, and left out" in tracks.notes[1]
 
 

@@ -103,5 +103,6 @@ def _which(recording: Recording, indices: NDArray[np.intp]) -> str:
     count = "1 reading" if len(indices) == 1 else f"{len(indices):,} readings"
     robots = [recording.robots[number] for number in np.unique(readings["robot"]) if number != UNNAMED]
     whose = f" of robot{'s' * (len(robots) > 1)} {listed(robots)}" if robots else ""
-    lines = f" (line {listed(np.unique(readings['line']))})" if recording.has_lines else ""
+    numbers = np.unique(readings["line"])
+    lines = f" (line{'s' * (len(numbers) > 1)} {listed(numbers)})" if recording.has_lines else ""
     return f"{count}{whose}{lines} {'was' if len(indices) == 1 else 'were'}"

@@ -7,7 +7,7 @@ import numpy as np
 from democho.core.errors import InputError, located
 from democho.core.geometry import Points
 from democho.inputs.tracks.run import NEAR, TrackedRun, judged_times, listed
-from democho.inputs.tracks.samples import too_many_positions
+from democho.inputs.tracks.samples import too_many_positions, too_many_robots
 from democho.mission import Mission
 
 
@@ -27,7 +27,7 @@ def judged_moments(run: TrackedRun, mission: Mission) -> tuple[TrackedRun, dict[
                 "Count seconds from the start of the run, or delete the run."
             )
         if max(counts.values()) > mission.robots:
-            raise too_many_positions(max(counts.values()), mission.robots)
+            raise (too_many_robots if run.is_whole else too_many_positions)(max(counts.values()), mission.robots)
     judged = {time: found[time] for time in wanted if counts[time]}
     if mission.demonstrations and not ends_early and run.seen.sum() > mission.robots * len(wanted):
         notes.append(f"Of the whole track, the positions at {_seconds([*judged])} were judged.")

@@ -22,6 +22,8 @@ from democho.mission import Mission
 from democho.mission.paint import marks_of
 
 DEEPEST = 3  # folders within folders, such as day/run/robot
+# What labs keep beside their tracks. A mission among them would pass for runs that ended just as it was drawn.
+NOT_TRACKS = (".toml", ".fsm", ".lua", ".html", ".pdf", ".yaml", ".yml", ".bag", ".mp4", ".avi", ".mov", ".mkv")
 
 
 def read_tracked_runs(
@@ -39,7 +41,8 @@ def read_tracked_runs(
     """
     check_frame_rate(frame_rate)
     named = files if isinstance(files, Iterable) and not isinstance(files, str) else [files]
-    paths = [path for name in named for path in _files(Path(name), DEEPEST)]
+    # A file that is named twice, as by itself and in its folder, is one run.
+    paths = [*{path.absolute(): path for name in named for path in _files_of(name)}.values()]
     drawn = [path for path in paths if path.suffix.lower() in (*images.SUFFIXES, *MISSION_SUFFIXES)]
     recordings: list[Recording] = []
     for path in (path for path in paths if path not in drawn):
@@ -59,7 +62,14 @@ def check_frame_rate(frame_rate: float | None) -> None:
 def _files(path: Path, depth: int) -> list[Path]:
     if not path.is_dir() or not depth:
         return [path]
-    return [file for entry in files_in(path) for file in _files(entry, depth - 1)]
+    entries = [entry for entry in files_in(path) if entry.suffix.lower() not in NOT_TRACKS]
+    return [file for entry in entries for file in _files(entry, depth - 1)]
+
+
+def _files_of(name: str | Path) -> list[Path]:
+    if not (files := _files(Path(name), DEEPEST)):
+        raise InputError(f"{name}: the folder has no table or picture of positions. Save the tracks as CSV.")
+    return files
 
 
 def tracked_runs(

@@ -27,6 +27,7 @@ READING = np.dtype(
 )
 UNIX_SECONDS = 1e9, 4e9  # the years 2001 to 2096
 FINER_UNITS = {1e3: "milliseconds", 1e6: "microseconds", 1e9: "nanoseconds"}
+CLOCK_FACE = re.compile(r"(?:(\d{1,2}):)?(\d{1,3}):([0-5]\d(?:[.,]\d+)?)")  # 14:02:00.5, or a stopwatch's 02:00.5
 Readings = NDArray[Any]
 
 
@@ -157,6 +158,8 @@ class _Table:
         if DATE.match(first):
             self._is_dated = True
             return _dates(rows, columns)
+        if CLOCK_FACE.fullmatch(first):
+            return _clock_faces(rows, columns)
         found = _optional(rows, columns, "time", limits.SECONDS)
         return found + _optional(rows, columns, "nanoseconds", 0) / 1e9 if "nanoseconds" in columns.places else found
 
@@ -217,6 +220,19 @@ def _dates(rows: list[Row], columns: Columns) -> NDArray[np.float64]:
                 "2026-05-14 10:02:00.5. Write it so."
             ) from None
     return np.array([seconds[cell] for cell in cells])
+
+
+def _clock_faces(rows: list[Row], columns: Columns) -> NDArray[np.float64]:
+    cells, found = columns.cells(rows, "time"), {"": np.nan}
+    for cell in filter(None, dict.fromkeys(cells)):
+        if not (parts := CLOCK_FACE.fullmatch(cell)):
+            raise InputError(
+                f"line {rows[cells.index(cell)].number}: the time is not written like the others, "
+                "as in 14:02:00.5 or 02:00.5. Write it so."
+            )
+        hours, minutes, seconds = (float(part.replace(",", ".")) for part in parts.groups("0"))
+        found[cell] = 3600 * hours + 60 * minutes + seconds
+    return np.array([found[cell] for cell in cells])
 
 
 def _in_seconds(times: NDArray[np.float64]) -> list[str]:

@@ -18,9 +18,7 @@ class TrackedRun:
     """A table of last positions, or a picture, is a run of one sample."""
 
     name: str
-    robots: tuple[
-        str, ...
-    ]  # there may be fewer than the mission has, or more if the tracker renames those it finds again
+    robots: tuple[str, ...]  # there may be fewer or more than the mission has
     times: NDArray[np.float64] = field(repr=False)  # (samples,), seconds from the start; rising, but not always evenly
     positions: NDArray[np.float64] = field(repr=False)  # (samples, robots, 2), in the mission's frame; NaN if unseen
     headings: NDArray[np.float64] | None = field(default=None, repr=False)  # (samples, robots), radians from +x

@@ -163,3 +163,10 @@ def too_many_positions(count: int, robots: int) -> InputError:
         f"there are {count:,} positions at one moment, and the mission has {robots} robots. "
         "Tell moments apart with a `time` or `frame` column, and runs with a `run` column."
     )
+
+
+def too_many_robots(count: int, robots: int) -> InputError:
+    return InputError(
+        f"{count:,} robots were tracked, and the mission has {robots}. "
+        "Set `robots` in the mission to the number that ran, or delete the tags that are no robots."
+    )
