@@ -87,9 +87,9 @@ def measure_motion(mission: Mission, times: NDArray, positions: Points) -> Motio
     )
 
 
-def usual_range(motions: list[Motion], measure: Measure) -> tuple[float, float]:
-    """Between which values 95% of these runs lie."""
-    low, high = np.quantile([getattr(motion, measure.field) for motion in motions], [0.025, 0.975], method="nearest")
+def usual_range(values: NDArray | list[float]) -> tuple[float, float]:
+    """Between which values 95% of runs lie, given a figure for each."""
+    low, high = np.quantile(values, [0.025, 0.975], method="nearest")
     return float(low), float(high)
 
 

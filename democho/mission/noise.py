@@ -9,6 +9,7 @@ from democho_sim.robot import ON_BOARD_MESSAGES, TOP_SPEED
 
 # The settings that describe the robots themselves. With their defaults, robots are as ARGoS has them.
 TRAITS = ("top_speed", "wheel_bias", "stall_rate", "pause_rate", "pause_seconds", "message_cap", "shared_order")
+HIGHEST_TOP_SPEED = 0.3  # m/s
 
 
 class Noise(Record):
@@ -20,7 +21,7 @@ class Noise(Record):
     ground: float = Field(default=0.05, ge=0, le=1)
     message_loss: float = Field(default=0.85, ge=0, le=1)
     message_range: float = Field(default=0.7, ge=0, le=5)  # metres, centre to centre
-    top_speed: float = Field(default=TOP_SPEED, ge=0.01, le=0.3)  # m/s, that full drive really gives
+    top_speed: float = Field(default=TOP_SPEED, ge=0.01, le=HIGHEST_TOP_SPEED)  # m/s, that full drive really gives
     wheel_bias: float = Field(default=0.0, ge=0, le=0.3)  # as `wheels`, but drawn once in an episode
     stall_rate: float = Field(default=0.0, ge=0, le=60)  # how often in a minute a robot stops for good
     pause_rate: float = Field(default=0.0, ge=0, le=60)  # and how often one that is not pausing begins to

@@ -78,6 +78,7 @@ def test_the_held_out_run_is_predicted_better(found):
 
 def test_the_file_is_the_profile_whatever_the_mission_is_called(found, lab):
     assert load_profile(lab / "lab.toml") == found.profile
+    assert "\nformat = 2\n" in found.toml
 
 
 def test_the_command_gives_the_same_profile_on_other_threads(found, lab, monkeypatch, capsys):
@@ -96,15 +97,24 @@ def test_a_users_file_is_not_replaced(lab):
     assert (lab / "mission.toml").read_text() == MISSION
 
 
+def driving(robots, speed):
+    """One after another, round a circle of half a metre's radius."""
+    angles = [(time, k, 2 * speed * time + k / 2) for time in TIMES for k in range(robots)]
+    return "time,id,x,y\n" + "".join(f"{t},{k},{np.cos(a) / 2:.4f},{np.sin(a) / 2:.4f}\n" for t, k, a in angles)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("x,y\n0.1,0.2\n0.5,0.5\n", "needs whole tracks"),
         ("time,id,x,y\n" + "".join(f"{t},{k},{k / 9},0\n" for t in TIMES for k in range(8)), "hardly move"),
+        ("frame,id,x,y\n0,1,0,0\n1,1,0,0.01\n", "give --frame-rate"),
+        (driving(robots=10, speed=0.1), "10 robots were tracked, and the mission has 8"),
+        (driving(robots=8, speed=0.4), "reach 39 cm/s"),
     ],
-    ids=["last positions", "standing"],
+    ids=["last positions", "standing", "no times", "more robots", "too fast"],
 )
-def test_tracks_that_tell_nothing_are_refused(lab, tmp_path, text, message):
+def test_tracks_that_cannot_be_fitted_are_refused(lab, tmp_path, text, message):
     (tmp_path / "tracks.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         democho.calibrate(lab, tmp_path / "tracks.csv")
@@ -118,12 +128,6 @@ def replica_of(times, positions, robots):
 def test_a_single_run_is_fitted_on_its_first_half():
     split = Split.of([replica_of(TIMES, np.zeros((501, 1, 2)), 1)])
     assert (split.fitted[0].seconds, split.since, split.held_out[0].seconds) == (25, 25, 50)
-
-
-def test_a_renamed_robot_continues_its_own_track():
-    positions = np.full((501, 4, 2), np.nan)
-    positions[:200, :2], positions[220:, 2:] = [(0.5, 0), (-0.5, 0)], [(-0.45, 0), (0.45, 0)]
-    assert replica_of(TIMES, positions, 2).tracked[-1, :, 0] == pytest.approx([0.45, -0.45])
 
 
 def test_simulated_runs_are_seen_through_the_same_tracker():

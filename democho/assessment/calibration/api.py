@@ -23,7 +23,9 @@ from democho.core.progress import progress_bar
 from democho.inputs import is_controller, load_pair
 from democho.inputs.tracks import Frame, TrackedRun, notes_of, read_tracked_runs
 from democho.inputs.tracks.run import listed
+from democho.inputs.tracks.samples import too_many_robots
 from democho.mission import Mission, Noise
+from democho.mission.noise import HIGHEST_TOP_SPEED
 from democho.simulation.api import new_seed
 
 Source = str | Path
@@ -114,7 +116,10 @@ def _usable(mission: Mission, runs: Sequence[TrackedRun]) -> tuple[list[TrackedR
     whole = [run for run in runs if run.is_whole and min(run.times[-1], mission.seconds) - run.times[0] >= SHORTEST]
     needed = f"each robot's position at least once a second, for at least {SHORTEST} s of the mission"
     if not whole:
-        raise InputError(f"Calibration needs whole tracks: {needed}. For last positions, use `democho assess`.")
+        remedy = "If the frames have no times, give --frame-rate. For last positions, use `democho assess`."
+        raise InputError(f"Calibration needs whole tracks: {needed}. {remedy}")
+    if crowded := next((run for run in whole if len(run.robots) > mission.robots), None):
+        raise InputError(f"{crowded.name}: {too_many_robots(len(crowded.robots), mission.robots)}")
     notes = notes_of(runs)
     if others := [run.name for run in runs if run not in whole]:
         notes.append(f"Not used: {listed(others)}. Calibration needs {needed}.")
@@ -127,10 +132,15 @@ def _usable(mission: Mission, runs: Sequence[TrackedRun]) -> tuple[list[TrackedR
 
 def _fastest(replicas: Sequence[Replica]) -> float:
     """The speed of the best stretches of a second."""
-    speeds = np.concatenate([step_speeds(replica.tracked[::2]).ravel() / 2 for replica in replicas])
+    speeds = np.concatenate([step_speeds(replica.tracked[::2] / 2).ravel() for replica in replicas])
     if len(moving := speeds[speeds > MOVING]) * 2 * STEP < LEAST_MOVING:
         raise InputError(
             "The robots hardly move in these tracks, which therefore tell nothing about them. "
             "Check the tracks' scale with `democho assess`, or track a controller that keeps the robots moving."
         )
-    return float(np.quantile(moving, 0.95))
+    if (fastest := float(np.quantile(moving, 0.95))) > HIGHEST_TOP_SPEED:
+        raise InputError(
+            f"The robots reach {100 * fastest:.0f} cm/s in these tracks, and a profile's top speed is at most "
+            f"{100 * HIGHEST_TOP_SPEED:g} cm/s. Check the tracks' times or frame rate, and their scale."
+        )
+    return fastest

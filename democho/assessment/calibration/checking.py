@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from democho.assessment.calibration.records import Check
 from democho.assessment.calibration.replicas import Replica
-from democho.assessment.motion import MEASURES, STEP, measure_motion, sample_times
+from democho.assessment.motion import MEASURES, STEP, measure_motion, sample_times, usual_range
 from democho.controller import Controller
 from democho.core.geometry import Points
 from democho.inputs.tracks.run import listed
@@ -56,7 +56,7 @@ def check(
             ]
             for each in split.held_out
         ]
-        return list(map(tuple, np.quantile(np.mean(found, 0), [0.025, 0.975], axis=0, method="nearest").T.tolist()))
+        return [usual_range(figures) for figures in np.mean(found, 0).T]
 
     tracked = np.mean([measures(each, each.run.times, each.run.positions) for each in split.held_out], 0)
     checks = map(Check, MEASURES, tracked.tolist(), ranges(mission.noise), ranges(fitted))

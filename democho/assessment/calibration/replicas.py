@@ -50,9 +50,6 @@ class Replica:
 def replicate(
     mission: Mission, run: TrackedRun, longest: float, random: np.random.Generator, threads: int | None
 ) -> Replica:
-    if len(run.robots) > mission.robots:
-        names = tuple(map(str, range(mission.robots)))
-        run = replace(run, robots=names, positions=_joined(run.positions, mission.robots), headings=None)
     unseen = [(0, 0), (0, mission.robots - len(run.robots)), (0, 0)]
     positions = np.pad(without_spikes(run.times, run.positions), unseen, constant_values=np.nan)
     at, jitter = sample_times(min(run.times[-1], mission.seconds, longest)), tracker_jitter(run.times, positions)
@@ -60,21 +57,6 @@ def replicate(
     errors = [resample(run.times, random.normal(0 * positions, jitter), at) for _ in range(ERRORS)]
     simulator = Simulator(starting_as(run, mission) if shows_starts(run) else mission, threads=threads)
     return Replica(run, tracked.astype(np.float32), np.array(errors, np.float32), jitter, simulator)
-
-
-def _joined(positions: Points, robots: int) -> NDArray[np.float64]:
-    """A tracker may rename a robot that it finds again. The new track then continues the nearest one that ended."""
-    joined = np.full((len(positions), robots, 2), np.nan)
-    ends, places = np.full(robots, -1), np.full((robots, 2), np.nan)
-    seen = np.isfinite(positions[..., 0])
-    for column in np.argsort(seen.argmax(0), kind="stable"):
-        samples = np.flatnonzero(seen[:, column])
-        if len(samples) and (ends < samples[0]).any():
-            gaps = np.nan_to_num(np.linalg.norm(places - positions[samples[0], column], axis=1), nan=-1)
-            robot = np.where(ends < samples[0], gaps, np.inf).argmin()
-            joined[samples, robot] = positions[samples, column]
-            ends[robot], places[robot] = samples[-1], positions[samples[-1], column]
-    return joined
 
 
 def _between(times: NDArray, paths: Points, at: NDArray) -> Points:

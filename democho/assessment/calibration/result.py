@@ -8,6 +8,7 @@ import tomlkit
 
 from democho.assessment.calibration.records import Check, Estimate
 from democho.assessment.calibration.wording import checks_table, estimates_table, explained
+from democho.inputs.toml_files import PROFILE_FORMAT
 from democho.mission import Noise
 
 WIDTH = 110  # of a comment
@@ -29,7 +30,8 @@ class Calibration:
     @property
     def toml(self) -> str:
         """The text of a file for `--profile`."""
-        lines = [*_comments([self._heading, "Use this file with --profile.", *self.notes]), "format = 1"]
+        lines = _comments([self._heading, "Use this file with --profile.", *self.notes])
+        lines += [f"format = {PROFILE_FORMAT}"]
         for each in self.estimates:
             setting = f"# There is no {each.name}." if each.value is None else f"{each.name} = {each.value}"
             lines += ["", *_comments(explained(each)), setting]

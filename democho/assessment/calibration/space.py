@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from democho.controller import Controller, StateMachine
 from democho.mission import Mission, Noise
+from democho.mission.noise import HIGHEST_TOP_SPEED
 from democho.simulation.machines import compile_machines
 from democho_sim import layout as at
 
@@ -36,7 +37,7 @@ class Setting:
 
 
 SETTINGS = (
-    Setting("top_speed", "the speed at full drive, in m/s", (0.01, 0.3), 4),  # narrowed to the speeds in the tracks
+    Setting("top_speed", "the speed at full drive, in m/s", (0.01, HIGHEST_TOP_SPEED), 4),  # `Space` narrows these
     Setting("wheel_bias", "how far each wheel's speed is off, all through a run", (0, 0.02, 0.05, 0.1, 0.2), 3),
     Setting("wheels", "noise on each wheel's speed, in each tick", (0, 0.08, 0.16, 0.28, 0.5), 3),
     Setting("stall_rate", "how often in a minute a robot stops for good", (0, 0.03, 0.12, 0.35, 1), 3),

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from democho.assessment.judge import Judge
-from democho.assessment.motion import MEASURES, Motion, measure_motion, sample_times
+from democho.assessment.motion import MEASURES, Motion, measure_motion, sample_times, usual_range
 from democho.assessment.tracked.records import RunAssessment, Sighting, Simulated, Spread, TrackedAssessment
 from democho.assessment.tracked.scores import tracked_score
 from democho.assessment.tracked.starts import shows_starts, starting_as
@@ -138,7 +138,7 @@ def _figures_of(motion: Motion | None) -> Figures:
 
 
 def _spread(values: list[float]) -> Spread:
-    low, high = np.quantile(values, [0.025, 0.975], method="nearest").round(4)
+    low, high = np.round(usual_range(values), 4)
     return Spread(mean=round(float(np.mean(values)), 4), low=low, high=high)
 
 
