@@ -24,6 +24,7 @@ from democho_sim.robot import TICK
 OwnObjective = Callable[[Mission, Any], float]
 # Places by name, each a shapely geometry or points.
 OwnLandmarks = Callable[[Mission], Mapping[str, Any]]
+ARGUMENTS = {"objective": ("mission", "positions"), "landmarks": ("mission",), "optimizer": ("search",)}
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,10 @@ class Hooks(NamedTuple):
         return None
 
     def check(self, mission: Mission) -> None:
-        """Refuse tracks that are too large to hand over."""
+        """Refuse functions that take other arguments, and tracks that are too large to hand over."""
+        for role, hook in self._asdict().items():
+            if hook:
+                _check_arguments(role, hook)
         if isinstance(self.objective, WholeRun):
             self.objective.times(mission)
 
@@ -96,7 +100,7 @@ def name_of(hook: Callable[..., Any]) -> str:
 def own_scores(own: OwnObjective, mission: Mission, runs: NDArray[np.floating]) -> NDArray[np.float64]:
     """The objective is given each run's positions, as an array of its own."""
     name = name_of(own)
-    _check_arguments(own.function if isinstance(own, WholeRun) else own)
+    _check_arguments("objective", own)
     scores = [own(mission, run.astype(float)) for run in runs]
     for value in scores:
         if not (isinstance(value, Real | np.bool_) and abs(value) < np.finfo(np.float32).max):
@@ -104,11 +108,10 @@ def own_scores(own: OwnObjective, mission: Mission, runs: NDArray[np.floating]) 
     return np.array(scores, float)
 
 
-def _check_arguments(own: OwnObjective) -> None:
+def _check_arguments(role: str, hook: Callable[..., Any]) -> None:
+    function, given = hook.function if isinstance(hook, WholeRun) else hook, ARGUMENTS[role]
     try:
         with suppress(ValueError):  # a compiled function may have no signature
-            inspect.signature(own, follow_wrapped=False).bind("mission", "positions")
+            inspect.signature(function, follow_wrapped=False).bind(*given)
     except TypeError:
-        raise InputError(
-            f"the objective {name_of(own)} has to take two arguments: the mission and the positions."
-        ) from None
+        raise InputError(f"the {role} {name_of(hook)} has to take the arguments ({', '.join(given)}).") from None

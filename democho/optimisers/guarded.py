@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from democho.controller import StateMachine
+from democho.core.arguments import described
 from democho.core.errors import InputError
 from democho.optimisers.interface import FIRST_FRESH_SEED, OptimiserFactory, Scores, Search, Trial
 
@@ -12,6 +13,8 @@ class Guarded:
 
     def __init__(self, factory: OptimiserFactory, search: Search) -> None:
         self._optimiser, self._budget, self._space = factory(search), search.budget, search.space
+        if not all(hasattr(self._optimiser, name) for name in ("ask", "tell")):
+            raise InputError(f"your optimiser gave {described(self._optimiser)}, which lacks `ask` or `tell`.")
         self._spent = 0
         self._batch: list[Trial[StateMachine]] | None = None
 

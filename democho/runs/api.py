@@ -108,8 +108,7 @@ def resume(
 def load_design(folder: Path) -> Design:
     """The design in a run folder, as `design` gave it."""
     run = Run.open(folder)
-    if not (result := run.result):
-        raise InputError(f"The design in {folder} has not finished. `democho.resume` continues it.")
+    result = run.required_result()
     # Only the folder's mission has a sketch that came from the user's own landmarks.
     mission = load_mission(folder / MISSION) if result.implied_sketch else run.mission
     return Design(run.designed_controller(result), result, mission, folder)

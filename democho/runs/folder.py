@@ -65,6 +65,13 @@ class Run:
     def result(self) -> Result | None:
         return read_stored(Result, self.folder / RESULT) if (self.folder / RESULT).exists() else None
 
+    def required_result(self) -> Result:
+        if not (result := self.result):
+            raise InputError(
+                f"The design in {self.folder} has not finished. Continue it: {resume_command(self.folder)}"
+            )
+        return result
+
     @property
     def controller(self) -> Controller | None:
         """The best so far."""

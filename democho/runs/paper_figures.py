@@ -18,8 +18,9 @@ from democho.figures.fonts import fonts_for
 from democho.figures.svg import svg_figure
 from democho.mission import Demonstration, Mission
 from democho.objective.wording import word_objective
+from democho.runs.api import load_design
 from democho.runs.design import Design
-from democho.runs.folder import Run, resume_command
+from democho.runs.folder import Run
 from democho.runs.report.charts import weight_charts
 from democho.runs.result import Result
 
@@ -33,25 +34,21 @@ def save_figures(run: Design | str | Path, out: str | Path | None = None) -> lis
 
     `run` is a design or its folder. `out` is a folder too, by default `figures` inside the run's.
     """
-    found, missions = _design_of(run)
+    found = run if isinstance(run, Design) else load_design(Path(run))
     if not (place := out or (found.folder and found.folder / FOLDER)):
         raise InputError('This design has no folder. Name one for its figures, as in save_figures(design, "figures").')
     folder, files = OutputFolder(Path(place)), dict[str, bytes]()
     with plain_text(fonts_for(str(shares := _shares(found.result))).families):
-        for name, figure in _figures(missions, found.controller, shares):
+        for name, figure in _figures(_drawn_missions(found), found.controller, shares):
             files |= figure_files(figure, name, "svg")
     return folder.write_all(files)
 
 
-def _design_of(run: Design | str | Path) -> tuple[Design, tuple[Mission, ...]]:
-    """With its missions as they were drawn. A design that has no folder keeps only its first."""
-    if isinstance(run, Design):
-        drawn = run.mission.replace(demonstrations=()) if run.result.implied_sketch else run.mission
-        return run, Run.open(run.folder).plan.missions if run.folder else (drawn,)
-    opened = Run.open(run)
-    if not (result := opened.result):
-        raise InputError(f"{opened.folder} has no result to draw. Finish it first: {resume_command(opened.folder)}")
-    return Design(opened.designed_controller(result), result, opened.mission, opened.folder), opened.plan.missions
+def _drawn_missions(found: Design) -> tuple[Mission, ...]:
+    """Without a sketch that the objective only implies. A design that has no folder keeps only its first."""
+    if found.folder:
+        return Run.open(found.folder).plan.missions
+    return (found.mission.replace(demonstrations=()) if found.result.implied_sketch else found.mission,)
 
 
 def _figures(

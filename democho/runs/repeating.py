@@ -12,7 +12,7 @@ from democho.methods.records import Progress
 from democho.optimisers import OptimiserFactory
 from democho.runs.api import watch
 from democho.runs.designer import Designer
-from democho.runs.folder import Run, resume_command
+from democho.runs.folder import Run
 from democho.runs.plan import Plan, versions
 from democho.runs.result import Result
 
@@ -71,7 +71,7 @@ def repeat(
     """
     hooks = Hooks(objective, landmarks, optimizer)
     opened = Run.open(run, hooks)
-    plan, recorded = _plan_to_repeat(opened, hooks, device), _recorded_result(opened)
+    plan, recorded = _plan_to_repeat(opened, hooks, device), opened.required_result()
     causes = tuple(_causes(opened, recorded, hooks, plan.settings.device))  # before any hook can change its own state
     designer = Designer.of(plan, threads, hooks)
 
@@ -95,12 +95,6 @@ def repeat(
         differences += [f"Without the cues: {line}" for line in other.differences]
         causes = causes or other.causes
     return Repetition(tuple(differences), (causes or (NOTHING_RECORDED,)) if differences else (), result)
-
-
-def _recorded_result(run: Run) -> Result:
-    if not (result := run.result):
-        raise InputError(f"{run.folder} has no result to compare with. Finish it first: {resume_command(run.folder)}")
-    return result
 
 
 def _plan_to_repeat(run: Run, hooks: Hooks, device: str | None) -> Plan:

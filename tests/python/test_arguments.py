@@ -109,8 +109,20 @@ def test_a_name_stands_for_a_mission_and_any_path_for_a_file(tmpdir):
 
 @pytest.mark.parametrize("objective", [lambda positions: 0, democho.whole_run(lambda tracks: 0)])
 def test_an_objective_that_forgets_the_mission_is_told_so(objective):
-    with pytest.raises(InputError, match="has to take two arguments"):
+    with pytest.raises(InputError, match=r"has to take the arguments \(mission, positions\)"):
         democho.simulate(SMALL, STOP, objective=objective)
+
+
+@pytest.mark.parametrize(
+    ("hook", "message"),
+    [
+        ({"landmarks": lambda: {}}, r"has to take the arguments \(mission\)"),
+        ({"optimizer": lambda search: None}, "gave None, which lacks `ask`"),
+    ],
+)
+def test_landmarks_and_optimisers_of_the_wrong_form_are_refused(hook, message):
+    with pytest.raises(InputError, match=message):
+        democho.design(SMALL.replace(demonstrations=[Demonstration(points=[(0, 0)])]), budget=2000, threads=1, **hook)
 
 
 def test_an_environment_refuses_uneven_actions_and_has_no_positions_before_a_reset():
