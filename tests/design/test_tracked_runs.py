@@ -55,6 +55,13 @@ def test_stalled_and_lost_robots_are_named_and_the_stall_is_unlike_the_simulator
     assert run.simulated.figures["stopped_for_good"].high < run.figures["stopped_for_good"] == 1
 
 
+def test_a_few_tracked_robots_are_compared_with_as_few_simulated_ones():
+    tracks = simulated(small()).snapshots
+    few, every = (assess(small(), each, frame_rate=10, controller=EXPLORE) for each in (tracks[:, :, :2], tracks))
+    of_few, of_every = (each.runs[0].simulated.figures["nearest_peer"].mean for each in (few, every))
+    assert of_few > 1.5 * of_every
+
+
 def test_a_robot_that_is_lost_for_a_while_is_named_and_scores_nothing_meanwhile():
     mission = small(robots=1, objective={"kind": "time-in-region", "regions": [LEFT]})
     positions = np.full((601, 1, 2), -0.4)

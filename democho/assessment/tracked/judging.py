@@ -109,7 +109,8 @@ class TrackedJudge:
         passes, figures = [], []
         for snapshots in episodes.snapshots:
             passed, on_it = self._on_the_drawing(dict(zip(moments, snapshots[: len(stops)], strict=True)))
-            motion = measure_motion(self._mission, times, snapshots[len(stops) :]) if run.is_whole else None
+            followed = snapshots[len(stops) :, : len(run.robots)]  # a robot that was never tracked is nobody's peer
+            motion = measure_motion(self._mission, times, followed) if run.is_whole else None
             passes.append(passed)
             figures.append(on_it | _figures_of(motion))
         values = {name: [each[name] for each in figures if name in each] for name in wanted}
