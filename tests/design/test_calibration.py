@@ -43,7 +43,7 @@ def lab(tmp_path_factory):
 @pytest.fixture(scope="module")
 def found(lab):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fitting, "MOST_LOTS", 3)
+        patch.setattr(fitting, "MOST_CHUNKS", 3)
         patch.setattr(posterior, "PARTICLES", 150)
         yield democho.calibrate(lab, sorted(lab.glob("run-*.csv")), out=lab / "lab.toml", seed=1, threads=1)
 

@@ -20,7 +20,7 @@ from democho.core.geometry import Points
 MOST_REPLICAS = 5  # simulated for one profile. With more tracked runs than this, they take turns.
 PROFILES_AT_A_TIME = 48  # whole batches on any CPU, and small in memory
 ROBOT_SECONDS = 2000 * 20 * 120  # simulated in a round, so that five runs of the usual mission take half a minute
-FEWEST_LOTS, MOST_LOTS = 5, 16  # in a round: the emulator has about a hundred terms to learn
+FEWEST_CHUNKS, MOST_CHUNKS = 5, 16  # in a round: the emulator has about a hundred terms to learn
 BLUR = 0.03  # added to a round's points, so that it can leave a place where the round before went wrong
 
 
@@ -71,9 +71,9 @@ class Fitter:
 
     def _try(self, replicas: Sequence[Replica], points: NDArray) -> list[Trial]:
         found, each = [], min(len(replicas), MOST_REPLICAS)
-        for lot, first in enumerate(range(0, len(points), PROFILES_AT_A_TIME)):
+        for chunk, first in enumerate(range(0, len(points), PROFILES_AT_A_TIME)):
             profiles = [self.space.profile(point) for point in points[first : first + PROFILES_AT_A_TIME]]
-            chosen = [replicas[(lot * each + k) % len(replicas)] for k in range(each)]
+            chosen = [replicas[(chunk * each + k) % len(replicas)] for k in range(each)]
             runs = [replica.simulate(self.controller, profiles, self.random) for replica in chosen]
             found += [self.statistics(_together(tracks)) for tracks in zip(*runs, strict=True)]
             self._rounds += len(profiles) / len(points)
@@ -83,7 +83,7 @@ class Fitter:
 
 def _profiles_in_a_round(replicas: Sequence[Replica]) -> int:
     one = sum(replica.seconds * replica.tracked.shape[1] for replica in replicas[:MOST_REPLICAS])
-    return PROFILES_AT_A_TIME * min(max(round(ROBOT_SECONDS / one / PROFILES_AT_A_TIME), FEWEST_LOTS), MOST_LOTS)
+    return PROFILES_AT_A_TIME * min(max(round(ROBOT_SECONDS / one / PROFILES_AT_A_TIME), FEWEST_CHUNKS), MOST_CHUNKS)
 
 
 def _among(trials: list[Trial], points: NDArray) -> list[Trial]:

@@ -29,7 +29,7 @@ class Posterior:
         for following in np.geomspace(1e-3, trust, STAGES):
             chances = softmax((weight - following) / 2 * self.likelihood.misfit(points))
             points, weight = points[self.random.choice(PARTICLES, PARTICLES, p=chances)], following
-            points = self._stirred(points, weight, free)
+            points = self._metropolis(points, weight, free)
         return points
 
     def changed(self, start: NDArray) -> NDArray:
@@ -47,7 +47,7 @@ class Posterior:
             free, (best, cost) = trials[least], fits[least]
         return free
 
-    def _stirred(self, points: NDArray, weight: float, free: NDArray | bool) -> NDArray:
+    def _metropolis(self, points: NDArray, weight: float, free: NDArray | bool) -> NDArray:
         """Metropolis steps along the differences between points, each in a random part of the settings."""
         density, random = self._log_density(points, weight), self.random
         for _ in range(MOVES):
