@@ -149,6 +149,29 @@ class Generator:
             demonstrations=[self._drawn(mission, [(corners.intersection(mission.arena.geometry), 1)])]
         )
 
+    def draw_on_bare_floor(self) -> Mission:
+        """No robot can sense it. Users draw these first, and the nearest that a swarm gets is hard to find."""
+        size, turns = self._random.uniform(0.5, 0.8), np.cumsum(self._random.uniform(45, 75, 6))
+        line = shapely.LineString([self._at(size * self._random.uniform(0.6, 1), turn) for turn in turns])
+        return self._mission([(line.buffer(0.045), 1)], [])
+
+    def fill_the_middle(self) -> Mission:
+        return self._mission([(shapely.Point(0, 0).buffer(self._random.uniform(0.4, 0.85) * self._apothem), 1)], [])
+
+    def cover_a_large_patch(self) -> Mission:
+        disc = shapely.Point(self._at(self._random.uniform(0, 0.7))).buffer(self._random.uniform(0.55, 0.9))
+        patch = disc.intersection(self._bare.arena.geometry)
+        return self._mission([(patch, 1)], [(patch, self._colour)])
+
+    def get_past_a_wall(self) -> Mission:
+        """It stands across the way from the start to a patch, which may have a light behind it."""
+        disc, length = self._disc(out=(0.5, 0.65)), self._random.uniform(0.9, 1.5) * self._apothem
+        centre = self._at(self._random.uniform(0, 0.2), 90)
+        wall = {"centre": centre, "size": (0.04, length), "angle": math.degrees(self._heading), "height": 0.15}
+        start = {"shape": "circle", "centre": self._at(0.55, 180), "radius": 0.5}
+        lights = [self._lamp()] * (self._random.random() < 0.75)
+        return self._mission([(disc, 1)], [(disc, self._colour)], walls=[wall], start_regions=[start], lights=lights)
+
     def visit_two_patches(self) -> Mission:
         first, second = (self._disc(turn).buffer(0.1) for turn in (0, 180))
         mission = self._mission([(second, 1)], [(first, self._colour), (second, self._other)], lights=[self._lamp()])
