@@ -151,6 +151,8 @@ class Generator:
 
     def draw_on_bare_floor(self) -> Mission:
         """No robot can sense it. Users draw these first, and the nearest that a swarm gets is hard to find."""
+        self._robots += int(self._random.integers(9))  # an outline takes more marks than a group
+        self._bare = self._bare.replace(robots=self._robots)
         size, turns = self._random.uniform(0.5, 0.8), np.cumsum(self._random.uniform(45, 75, 6))
         line = shapely.LineString([self._at(size * self._random.uniform(0.6, 1), turn) for turn in turns])
         return self._mission([(line.buffer(0.045), 1)], [])
@@ -163,14 +165,23 @@ class Generator:
         patch = disc.intersection(self._bare.arena.geometry)
         return self._mission([(patch, 1)], [(patch, self._colour)])
 
-    def get_past_a_wall(self) -> Mission:
-        """It stands across the way from the start to a patch, which may have a light behind it."""
-        disc, length = self._disc(out=(0.5, 0.65)), self._random.uniform(0.9, 1.5) * self._apothem
-        centre = self._at(self._random.uniform(0, 0.2), 90)
-        wall = {"centre": centre, "size": (0.04, length), "angle": math.degrees(self._heading), "height": 0.15}
+    def _beyond_walls(self, *spans: tuple[float, float]) -> Mission:
+        """They cover these spans of a line between the start and a patch, which may have a light behind it."""
+        disc, along = self._disc(out=(0.5, 0.65)), {"angle": math.degrees(self._heading), "height": 0.15}
+        walls = [
+            along | {"centre": self._at((low + high) / 2, 90), "size": (0.04, (high - low) * self._apothem)}
+            for low, high in spans
+        ]
         start = {"shape": "circle", "centre": self._at(0.55, 180), "radius": 0.5}
         lights = [self._lamp()] * (self._random.random() < 0.75)
-        return self._mission([(disc, 1)], [(disc, self._colour)], walls=[wall], start_regions=[start], lights=lights)
+        return self._mission([(disc, 1)], [(disc, self._colour)], walls=walls, start_regions=[start], lights=lights)
+
+    def get_past_a_wall(self) -> Mission:
+        return self._beyond_walls((-self._random.uniform(0.3, 0.7), self._random.uniform(0.5, 0.9)))
+
+    def go_through_a_door(self) -> Mission:
+        middle, half = self._random.uniform(-0.2, 0.2), self._random.uniform(0.15, 0.3)
+        return self._beyond_walls((-1.4, middle - half), (middle + half, 1.4))
 
     def visit_two_patches(self) -> Mission:
         first, second = (self._disc(turn).buffer(0.1) for turn in (0, 180))

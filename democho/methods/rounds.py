@@ -25,8 +25,8 @@ ROUNDS_IN_A_BUDGET = 24  # so a larger budget buys longer rounds, and with them 
 # The repertoire was found under the standard profile. Under another, better machines lie further from it.
 ROUNDS_FOR_OTHER_ROBOTS = 6
 LEAST_ROUND = 600  # trials, below which a round gets too few generations to gain anything
-# The search ends when so many rounds together have gained less than this score: about a sixth of a robot in twenty.
-PATIENCE, LEAST_GAIN = 2, 0.006
+# The search ends when so many rounds together have gained less than this score: about a twelfth of a robot in twenty.
+PATIENCE, LEAST_GAIN = 2, 0.003
 STRANGERS = 48  # random machines tried beside the repertoire, for a mission unlike any that it came from
 TRIALS_FOR_AN_ELITE = 120  # elites run again first, which should be a small part of a round
 LEADERS_IN_A_FIT = 12
@@ -63,7 +63,9 @@ class Rounds(Apprenticeship):
         return min(usual, self.left // (2 * (self._iterations + 1)))
 
     def has_stalled(self, before: StateMachine) -> bool:
-        return self.mean(self.best) - self.mean(before) < LEAST_GAIN
+        """The gain counts less its standard error, as a new leader is always partly the luckiest."""
+        new, old = (self.score(self.archive.of(machine)) for machine in (self.best, before))
+        return bool(new.mean() - old.mean() - math.sqrt(new.var() / len(new) + old.var() / len(old)) < LEAST_GAIN)
 
     def screen(self, machines: Sequence[StateMachine], share: float) -> None:
         """The user's start, and as many of the machines as this share of the budget allows."""
