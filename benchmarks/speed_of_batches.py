@@ -27,6 +27,7 @@ SAMPLED_ROBOTS = 640  # in each of those calls: whole batches on any CPU
 
 
 def calls_of_a_design(mission: str) -> list[Call]:
+    """Less those of its trial of the extended modules, which an older version cannot run."""
     with patch.object(Simulator, "run", autospec=True, side_effect=Simulator.run) as run:
         democho.design(mission, seed=1, threads=1)
     return [
@@ -36,6 +37,7 @@ def calls_of_a_design(mission: str) -> list[Call]:
             "times": list(map(float, options.get("times", ()))),
         }
         for (_, controllers, seeds), options in run.call_args_list
+        if all(controller.fsm_config for controller in controllers)
     ]
 
 

@@ -42,7 +42,7 @@ class Thorough(Democho):
     def round_size(self) -> int:
         return self.left // 4
 
-    def has_stalled(self, before: StateMachine) -> bool:
+    def has_stalled(self, leaders: Sequence[StateMachine]) -> bool:
         return False
 
 

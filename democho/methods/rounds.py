@@ -18,15 +18,14 @@ from democho.mission.noise import on_board
 from democho.objective.terms import LearnedObjective
 from democho.optimisers.kinds import kind_of
 
-ITERATIONS = 1  # rounds that a new fit always follows
-# A later round is followed by one if that moves this share of the weight, until so many rounds have passed.
+# A round is followed by a new fit if that moves this share of the weight, until so many rounds have passed.
 LEAST_CHANGE, MOST_ITERATIONS = 0.05, 6
 ROUNDS_IN_A_BUDGET = 24  # so a larger budget buys longer rounds, and with them more patience
 # The repertoire was found under the standard profile. Under another, better machines lie further from it.
 ROUNDS_FOR_OTHER_ROBOTS = 6
 LEAST_ROUND = 600  # trials, below which a round gets too few generations to gain anything
-# The search ends when so many rounds together have gained less than this score: about a twelfth of a robot in twenty.
-PATIENCE, LEAST_GAIN = 2, 0.003
+# The search ends when the last rounds, up to so many, have gained less than this score each: 0.04 of a robot in twenty.
+PATIENCE, LEAST_GAIN = 2, 0.0015
 STRANGERS = 48  # random machines tried beside the repertoire, for a mission unlike any that it came from
 TRIALS_FOR_AN_ELITE = 120  # elites run again first, which should be a small part of a round
 LEADERS_IN_A_FIT = 12
@@ -40,7 +39,7 @@ class Rounds(Apprenticeship):
 
     def __init__(self, evaluator: Evaluator, settings: Settings, objective: LearnedObjective | None) -> None:
         super().__init__(evaluator, settings, objective)
-        self.archive, self._iterations = Archive(), settings.iterations or ITERATIONS
+        self.archive, self._iterations = Archive(), settings.iterations or 0
         self.metrics, self.short_metrics = (
             self.under(metrics, lambda own: [own, on_board(own)]) for metrics in (self.metrics, self.short_metrics)
         )
@@ -62,15 +61,17 @@ class Rounds(Apprenticeship):
         usual = max(self.left // (ROUNDS_IN_A_BUDGET if is_standard else ROUNDS_FOR_OTHER_ROBOTS), LEAST_ROUND)
         return min(usual, self.left // (2 * (self._iterations + 1)))
 
-    def has_stalled(self, before: StateMachine) -> bool:
-        """The gain counts less its standard error, as a new leader is always partly the luckiest."""
-        new, old = (self.score(self.archive.of(machine)) for machine in (self.best, before))
-        return bool(new.mean() - old.mean() - math.sqrt(new.var() / len(new) + old.var() / len(old)) < LEAST_GAIN)
+    def has_stalled(self, leaders: Sequence[StateMachine]) -> bool:
+        """Given those before each of the last rounds. A new one is partly lucky, so a standard error comes off."""
+        new, old = (self.score(self.archive.of(machine)) for machine in (self.best, leaders[0]))
+        gain = new.mean() - old.mean() - math.sqrt(new.var() / len(new) + old.var() / len(old))
+        return bool(gain < LEAST_GAIN * len(leaders))
 
     def screen(self, machines: Sequence[StateMachine], share: float) -> None:
         """The user's start, and as many of the machines as this share of the budget allows."""
-        tried = [*self.start, *machines][: int(share * self.left / RUNGS)]
-        self.halve(tried, RUNGS * len(tried))
+        each = RUNGS * self.settings.depth
+        tried = [*self.start, *machines][: int(share * self.left / each)]
+        self.halve(tried, each * len(tried))
         self._refit()
 
     def rounds(self, size: int, reserve: int = 0) -> Iterator[Progress]:
@@ -82,7 +83,7 @@ class Rounds(Apprenticeship):
             if number <= self._iterations:
                 self._refit()
             elif self.left - reserve < kind_of(self.settings.optimizer).least_budget or (
-                not (number <= MOST_ITERATIONS and self._refit(LEAST_CHANGE)) and self.has_stalled(leaders[-PATIENCE])
+                not (number <= MOST_ITERATIONS and self._refit(LEAST_CHANGE)) and self.has_stalled(leaders[-PATIENCE:])
             ):
                 return
             leaders.append(self.best)

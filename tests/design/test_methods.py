@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from design_samples import EXPLORE, disc, drawn, small, swarm, white_spot
@@ -7,6 +9,7 @@ from democho import Controller, InputError, Mission, design, simulate
 from democho.methods import repertoire
 from democho.methods.archive import Archive
 from democho.methods.registry import choose_settings
+from democho.methods.rounds import Rounds
 from democho.optimisers import FIRST_FRESH_SEED, Space, Trial
 from democho.simulation import Simulator
 
@@ -79,6 +82,13 @@ def test_settings_that_mean_nothing_are_refused(mission, given, message):
 
 def test_a_search_stops_once_it_has_stopped_gaining():
     assert design(white_spot(robots=2, seconds=20), budget=40_000, seed=1).result.episodes < 20_000
+
+
+@pytest.mark.parametrize(("runs", "has_stalled"), [(10, True), (1000, False)])
+def test_a_gain_counts_only_if_it_is_more_than_luck(runs, has_stalled):
+    scores = {"old": np.resize([-0.1, -0.3], runs), "new": np.resize([-0.08, -0.28], runs)}
+    search = SimpleNamespace(best="new", archive=SimpleNamespace(of=scores.get), score=np.asarray)
+    assert Rounds.has_stalled(search, ["old"]) == has_stalled
 
 
 @pytest.mark.parametrize("method", ["democho", "paper", "chocolate"])

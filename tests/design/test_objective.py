@@ -175,7 +175,7 @@ def test_the_last_search_the_winner_and_the_simplifying_all_maximise_the_saved_o
 
     monkeypatch.setattr(method.Democho, "optimiser", overheard)
     monkeypatch.setattr(method, "simplify", spied)
-    design(mission, out=tmp_path, seed=1, budget=3000)
+    design(mission, out=tmp_path, seed=1, budget=3000, iterations=1)
     saved = load_objective(tmp_path)
     gaps = Gaps(saved, Landmarks(Sketch(mission)))
     searched = [batch for batch in told if len(batch) == 3]
