@@ -17,6 +17,9 @@ from democho.objective.reading import read_objective
 SCREENING = 0.2  # the most of a budget that the repertoire takes
 # The most of a budget that a miniature takes, the most of that for the repertoire, and its leaders that go on.
 IN_MINIATURE, SCREENING_IN_MINIATURE, FROM_A_MINIATURE = 0.6, 0.45, 32
+# A leader that trails the miniature's best by this score stays behind. It may lead at full size before any tuning,
+# and then hold the search, which has few trials there, to a poorer kind of machine.
+FAR_BEHIND = 0.1
 SAMPLE_OF_A_LARGE_SWARM = 64  # random machines in a fit, as each episode tells more and costs more
 FINAL, ROBUSTNESS, SIMPLIFYING = 0.25, 0.08, 0.3  # of a round's trials; a large machine gets more simplifying
 FINALISTS, MOST_TIED = 9, 4
@@ -56,7 +59,8 @@ class Democho(Rounds):
             self.best = self.start[0] if self.start else miniature.enlarged(small.best, self.space)
             yield self.progress("Trying a smaller swarm")
         self.evaluator.episodes = small.evaluator.episodes
-        return [miniature.enlarged(machine, self.space) for machine in small.leaders(FROM_A_MINIATURE)]
+        bar, leaders = small.mean(small.best) - FAR_BEHIND, small.leaders(FROM_A_MINIATURE)
+        return [miniature.enlarged(machine, self.space) for machine in leaders if small.mean(machine) >= bar]
 
     def _prefer_robust(self, finalists: Sequence[StateMachine], budget: int) -> None:
         """Among those that are about as good as the best, take one that does well under other profiles too."""
