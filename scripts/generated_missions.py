@@ -150,7 +150,7 @@ class Generator:
         )
 
     def draw_on_bare_floor(self) -> Mission:
-        """No robot can sense it. Users draw these first, and the nearest that a swarm gets is hard to find."""
+        """No robot can sense it, and the nearest that a swarm gets is hard to find."""
         self._robots += int(self._random.integers(9))  # an outline takes more marks than a group
         self._bare = self._bare.replace(robots=self._robots)
         size, turns = self._random.uniform(0.5, 0.8), np.cumsum(self._random.uniform(45, 75, 6))
